@@ -1,0 +1,72 @@
+// An edge shows only if it and both its ends are readable. memories.cypher explains the gate's parameters.
+
+// name: link
+// A link's id starts with its start's id, which saves an index on every edge type.
+MATCH (m:Memory {_id: $start})-[r {_id: $id}]->(other)
+WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+RETURN properties(r) AS link
+
+// name: open_links
+// Links from these memories that have not been closed, whatever the status of their ends.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})-[r:!WAS]->(other)
+WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+  AND ($end IS NULL OR other._id = $end)
+RETURN properties(r) AS link
+
+// name: outgoing
+// What each of these memories points at: its subjects, employer, owner or dependencies.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces
+CALL (m) {
+  MATCH (m)-[r:!SUPERSEDES]->(other)
+  WHERE r._space IN $spaces AND r._since <= $at AND r._until > $after
+    AND other._space IN $spaces AND other._since <= $at AND other._until > $after
+  RETURN r, other ORDER BY r._type, other.name, r._id LIMIT $limit
+}
+RETURN r {._id, ._type, ._start, ._end, ._scope, ._source} AS link, other {._id, ._kind, ._type, .name} AS other
+
+// name: neighbours
+// Newest link first.
+MATCH (m:Memory {_id: $id})-[r:!SUPERSEDES]-(other)
+WHERE m._space IN $spaces
+  AND r._space IN $spaces AND r._since <= $at AND r._until > $after
+  AND other._space IN $spaces AND other._since <= $at AND other._until > $after
+  AND ($type IS NULL OR r._type = $type) AND ($outgoing IS NULL OR (startNode(r) = m) = $outgoing)
+WITH collect({place: [-r._since, r._id], link: r, other: other}) AS found
+RETURN size(found) AS total, COLLECT {
+  UNWIND found AS row
+  FILTER $cursor IS NULL OR row.place > $cursor
+  WITH row.place AS place, row.link AS r, row.other AS other ORDER BY place LIMIT $limit
+  RETURN {place: place, item: {link: properties(r), other: other {._id, ._kind, ._type, .name}}}
+} AS page
+
+// name: surroundings
+// All that an entity's page shows, in one pass over its edges: the newest of each kind, and how many there are.
+MATCH (m:Memory {_id: $id})-[r:!SUPERSEDES]-(other)
+WHERE m._space IN $spaces
+  AND r._space IN $spaces AND r._since <= $at AND r._until > $after
+  AND other._space IN $spaces AND other._since <= $at AND other._until > $after
+WITH other._kind AS kind, collect(r) AS edges, collect(DISTINCT other) AS others, m
+WITH kind, others, m, [r IN edges WHERE kind = 'entity' OR NOT r._type IN ['ABOUT', 'APPLIES_TO']] AS edges
+RETURN kind, size(others) AS memory_total, size(edges) AS link_total, COLLECT {
+  UNWIND CASE kind WHEN 'entity' THEN [] ELSE others END AS other
+  WITH other ORDER BY other._dated DESC, other._id LIMIT $memories
+  RETURN properties(other)
+} AS memories, COLLECT {
+  UNWIND edges AS r
+  WITH r ORDER BY startNode(r) = m DESC, r._since DESC, r._id LIMIT $links
+  WITH r, CASE startNode(r) WHEN m THEN endNode(r) ELSE startNode(r) END AS other
+  RETURN {link: properties(r), other: other {._id, ._kind, ._type, .name}}
+} AS links
+
+// name: frontier
+// One step of a search for paths. Edges that reach the other side come first, so a hub cannot crowd them out.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})-[r:!SUPERSEDES]-(other)
+WHERE m._space IN $spaces
+  AND r._space IN $spaces AND r._since <= $at AND r._until > $after
+  AND other._space IN $spaces AND other._since <= $at AND other._until > $after
+WITH r, other ORDER BY other._id IN $wanted DESC, other._kind = 'entity' DESC, r._id, other._id LIMIT $limit
+RETURN properties(r) AS link, other {._id, ._kind, ._type, .name} AS other

@@ -1,0 +1,110 @@
+// Every query in this folder runs through the read gate, which supplies:
+//   $spaces  what the caller may read
+//   $at      the moment asked about, in microseconds
+//   $after   the same, or the start of time when what has ended is wanted too
+// A node or edge holds at that moment if `_since <= $at AND _until > $after`.
+
+// name: memories
+// Whatever their status, so that an archived or superseded memory can still be looked up.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces
+RETURN properties(m) AS memory
+
+// name: versions
+// History needs both the old and the current scope.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces
+MATCH (v:Version {_id: id})
+WHERE v._space IN $spaces
+RETURN properties(v) AS memory
+ORDER BY v._version
+
+// name: slot_values
+// Every value that these topics have had in these scopes, with the values that each supersedes.
+UNWIND $topics AS topic
+MATCH (m:Memory {_topic: topic})
+WHERE m._space IN $spaces AND m._scope IN $scopes
+RETURN properties(m) AS memory,
+       [(m)-[r:SUPERSEDES]->(older) WHERE r._space IN $spaces AND older._space IN $spaces | properties(r)] AS links
+
+// name: rivals
+// What holds on these topics, in any readable scope.
+UNWIND $topics AS topic
+MATCH (m:Memory {_topic: topic})
+WHERE m._space IN $spaces AND m._since <= $at AND m._until > $at
+RETURN properties(m) AS memory
+
+// name: list_memories
+// Newest first. With no status asked for, only what holds.
+WHEN $about IS NULL THEN {
+  MATCH (m:Memory) WHERE m._space IN $spaces AND m._kind IN $kinds RETURN collect(m) AS readable
+} ELSE {
+  MATCH (subject:Memory {_id: $about})-[r]-(m)
+  WHERE subject._space IN $spaces AND r._space IN $spaces AND m._space IN $spaces
+    AND r._since <= $at AND r._until > $after AND m._kind IN $kinds AND r._type <> 'SUPERSEDES'
+  RETURN collect(DISTINCT m) AS readable
+}
+NEXT
+WITH [m IN readable WHERE
+  CASE $status
+    WHEN IS NULL THEN m._since <= $at AND m._until > $after
+    WHEN 'active' THEN m._until > $at
+    WHEN 'superseded' THEN m._status IN ['active', 'superseded'] AND m._valid_to <= $moment
+    ELSE m._status = $status
+  END
+  AND ($open IS NULL OR m._open = $open)
+  AND ($priority IS NULL OR m._priority = $priority)
+  AND ($since IS NULL OR m._dated >= $since)] AS found
+RETURN size(found) AS total, COLLECT {
+  UNWIND found AS m
+  WITH m, [-m._dated, m._id] AS place
+  WHERE $cursor IS NULL OR place > $cursor
+  RETURN {place: place, item: properties(m)} ORDER BY place LIMIT $limit
+} AS page
+
+// name: list_entities
+// By name. With a search: those known by exactly that name or identifier, then those whose names hold it.
+WHEN $key IS NULL THEN {
+  MATCH (m:Memory) WHERE m._space IN $spaces AND m._kind = 'entity' RETURN m, 1 AS rank
+} ELSE {
+  CALL () {
+    MATCH (n:Name) WHERE n.key STARTS WITH $key AND n.memory IS NOT NULL AND n.space IN $spaces
+    RETURN n.memory AS id, CASE WHEN n.key = $key AND n.naming <> 'part' THEN 0 ELSE 1 END AS rank
+    UNION ALL
+    UNWIND $searches AS search
+    CALL db.index.fulltext.queryNodes('passage_terms', search) YIELD node
+    RETURN node.memory AS id, 2 AS rank
+  }
+  MATCH (m:Memory {_id: id})
+  WHERE m._space IN $spaces AND m._kind = 'entity'
+    AND (rank < 2 OR all(word IN $words WHERE lower(m.name) CONTAINS word))
+  RETURN m, min(rank) AS rank
+}
+NEXT
+FILTER m._since <= $at AND m._until > $after AND ($label IS NULL OR $label IN labels(m))
+WITH collect({place: [rank, left(lower(m.name), 100), m._id], item: m {._id, ._kind, ._type, .name}}) AS found
+RETURN size(found) AS total, COLLECT {
+  UNWIND found AS row
+  FILTER $cursor IS NULL OR row.place > $cursor
+  RETURN row ORDER BY row.place LIMIT $limit
+} AS page
+
+// name: stats
+RETURN COLLECT {
+  MATCH (m:Memory)
+  WHERE m._space IN $spaces AND m._kind IS NOT NULL AND m._until > $at
+  WITH m._kind AS kind, count(*) AS memories
+  RETURN [kind, memories]
+} AS memories, COUNT {
+  MATCH (m:Memory)-[r]->(other)
+  WHERE m._space IN $spaces AND m._kind IS NOT NULL AND r._space IN $spaces AND other._space IN $spaces
+    AND m._until > $at AND r._until > $at AND other._until > $at
+} AS links
+
+// name: backlog
+// A job that was set aside is no longer due, and is not counted.
+MATCH (j:QueuedJob)
+WHERE j.due IS NOT NULL AND j.space IN $spaces
+RETURN sum(size(j.memories)) AS backlog

@@ -1,0 +1,67 @@
+// Indexes only nominate. Each hit is checked against its memory, and scored in Python from readable data.
+// memories.cypher explains the gate's parameters.
+
+// name: named
+// For each name that a question might hold: how many memories bear it, and the first few.
+MATCH (n:Name)
+WHERE n.key IN $keys AND n.memory IS NOT NULL AND n.space IN $spaces AND n.since <= $at AND n.until > $after
+WITH n.key AS key, n.naming = 'part' AS partial, collect(n) AS names
+RETURN key, partial, size(names) AS total, COLLECT {
+  UNWIND names AS n
+  WITH n ORDER BY n.memory LIMIT $limit
+  MATCH (m:Memory {_id: n.memory})
+  WHERE m._space IN $spaces
+  MATCH (p:Passage {id: n.memory})
+  RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, dated: m._dated, open: m._open,
+          terms: p.terms, vector: p.vector, spelling: n.spelling, naming: n.naming}
+} AS bearers
+
+// name: by_keyword
+// The full-text index fails open on an empty filter, so the space is checked again here.
+UNWIND $searches AS search
+CALL db.index.fulltext.queryNodes('passage_terms', search, {limit: 3 * $limit}) YIELD node AS p, score
+WHERE p.space IN $spaces AND p.since <= $at AND p.until > $after
+WITH p ORDER BY score DESC, p.id LIMIT $limit
+MATCH (m:Memory {_id: p.memory})
+WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
+RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated AS dated, m._open AS open,
+       p.terms AS terms, p.vector AS vector
+
+// name: by_vector
+MATCH (p:Passage)
+SEARCH p IN (
+  VECTOR INDEX passage_vector FOR $vector
+  WHERE p.space IN $spaces AND p.kind IN $kinds AND p.since <= $at AND p.until > $after
+  LIMIT $limit
+)
+MATCH (m:Memory {_id: p.memory})
+WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
+RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated AS dated, m._open AS open,
+       p.terms AS terms, p.vector AS vector
+
+// name: by_id
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
+MATCH (p:Passage {id: id})
+RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated AS dated, m._open AS open,
+       p.terms AS terms, p.vector AS vector
+
+// name: neighbourhood
+// The neighbours of each seed, by link and kind: how many, and those that hold the most of the question's terms.
+// Ties go to what is open, then to the newest.
+UNWIND $ids AS seed
+MATCH (s:Memory {_id: seed})-[r:!SUPERSEDES]-(m)
+WHERE s._space IN $spaces
+  AND r._space IN $spaces AND r._since <= $at AND r._until > $after
+  AND m._space IN $spaces AND m._since <= $at AND m._until > $after
+WITH seed, r._type AS link, startNode(r) = s AS outgoing, m._kind AS kind, collect(DISTINCT m) AS members
+RETURN seed, link, outgoing, kind, size(members) AS total, COLLECT {
+  UNWIND members AS m
+  MATCH (p:Passage {id: m._id})
+  WITH m, p, ' ' + p.terms + ' ' AS terms
+  WITH m, p ORDER BY size([term IN $terms WHERE terms CONTAINS term]) DESC, coalesce(m._open, false) DESC, m._dated DESC, m._id
+  LIMIT $limit
+  RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, dated: m._dated, open: m._open,
+          terms: p.terms, vector: p.vector}
+} AS best

@@ -1,0 +1,44 @@
+// Keys, users and scopes. None of these returns memory.
+
+// name: create_key
+CREATE (k:ApiKey)
+SET k = $key
+
+// name: credentials
+// The key, the person whom it acts for, and the grants to everyone: all that a request needs, in one trip.
+MATCH (k:ApiKey {id: $id})
+OPTIONAL MATCH (person:Principal {tenant: k.tenant, user: coalesce($user, k.user)})
+OPTIONAL MATCH (everyone:Principal {tenant: k.tenant, user: '*'})
+RETURN properties(k) AS key, properties(person) AS person, properties(everyone) AS everyone
+
+// name: list_keys
+MATCH (k:ApiKey {tenant: $tenant})
+RETURN properties(k) AS key
+ORDER BY k.created_at
+
+// name: change_key
+MATCH (k:ApiKey {id: $id, tenant: $tenant})
+SET k += $changes
+RETURN properties(k) AS key
+
+// name: principal
+MERGE (p:Principal {tenant: $tenant, user: $user})
+ON CREATE SET p.id = $id
+RETURN properties(p) AS person
+
+// name: grant
+UNWIND $rows AS row
+MERGE (p:Principal {tenant: $tenant, user: row.user})
+ON CREATE SET p.id = row.id
+SET p.read = row.read, p.write = row.write, p.entity = row.entity
+RETURN properties(p) AS person
+
+// name: find_user
+MATCH (p:Principal {tenant: $tenant, user: $user})
+RETURN properties(p) AS person
+
+// name: scopes_starting_with
+UNWIND $prefixes AS prefix
+MATCH (s:Scope)
+WHERE s.tenant = $tenant AND s.name STARTS WITH prefix
+RETURN s.name AS name

@@ -1,0 +1,26 @@
+// A job is written with the change that needs it. Leasing one moves its due time, so a dead worker's job comes back.
+
+// name: enqueue_jobs
+UNWIND $rows AS row
+CREATE (j:QueuedJob)
+SET j = row
+
+// name: lease_job
+// The due time is read again under the lock, because another worker may have leased it first.
+MATCH (j:QueuedJob)
+WHERE j.due <= $now AND ($spaces IS NULL OR j.space IN $spaces)
+WITH j ORDER BY j.due LIMIT 1
+SET j.locked = true
+REMOVE j.locked
+WITH j WHERE j.due <= $now
+SET j.due = $until, j.attempts = j.attempts + 1
+RETURN j.id AS id, j.kind AS kind, j.memories AS memories, j.attempts AS attempts
+
+// name: finish_job
+MATCH (j:QueuedJob {id: $id})
+DELETE j
+
+// name: fail_job
+// With no due time it is set aside.
+MATCH (j:QueuedJob {id: $id})
+SET j.due = $due, j.error = $error

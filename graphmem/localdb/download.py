@@ -1,0 +1,73 @@
+"""Fetches the server's jars from Maven Central. They are GPL-3, so they are never bundled."""
+
+import hashlib
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock
+from rich.console import Console
+from rich.progress import track
+
+from graphmem.model.errors import SetupError
+
+MANIFEST = Path(__file__).with_name("jars.txt")
+
+
+def fetch_server(cache: Path, mirror: str | None, manifest: Path = MANIFEST) -> Path:
+    """Return a folder that holds exactly the manifest's jars. It appears only once all of them are verified."""
+    listing = manifest.read_text(encoding="utf-8")
+    jars = [line for line in listing.splitlines() if not line.startswith("#")]
+    library = cache / f"neo4j-{hashlib.sha256(''.join(jars).encode()).hexdigest()[:12]}"
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / "neo4j.lock"):
+        if not library.exists():
+            _fetch_all(jars, library, mirror)
+    return library
+
+
+def _fetch_all(jars: list[str], library: Path, mirror: str | None) -> None:
+    downloads = library.with_suffix(".partial")
+    pool = ThreadPoolExecutor(8)
+    try:
+        fetched = pool.map(partial(_fetch, downloads=downloads, mirror=mirror), jars)
+        files = list(track(fetched, "Fetching Neo4j, once", total=len(jars), console=Console(stderr=True)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    verified = downloads / "verified"
+    verified.mkdir(exist_ok=True)
+    for file in files:
+        file.replace(verified / file.name)
+    verified.rename(library)
+    shutil.rmtree(downloads)
+
+
+def _fetch(jar: str, downloads: Path, mirror: str | None) -> Path:
+    from jgo.maven import MavenContext
+
+    coordinates, checksum = jar.split()
+    group, name, version, classifier = coordinates.split(":")
+    maven = MavenContext(repo_cache=downloads, local_repos=[], remote_repos={"mirror": mirror} if mirror else None)
+    artifact = maven.project(group, name).at_version(version).artifact(classifier=classifier)
+    assert artifact.cached_path
+    file = Path(artifact.cached_path)
+    if _intact(file, checksum):  # left by a download that was interrupted
+        return file
+    file.unlink(missing_ok=True)
+    try:
+        maven.resolver.download(artifact)
+    except (OSError, RuntimeError) as error:
+        if isinstance(error, OSError) and error.errno:  # the disk's fault: errors of the network carry no number
+            raise
+        raise SetupError(
+            f"Could not download Neo4j ({file.name}): check the network and run this again, set "
+            "GRAPHMEM_MAVEN_MIRROR to a mirror of Maven Central, or set GRAPHMEM_NEO4J_URI to use a Neo4j of your own."
+        ) from error
+    if not _intact(file, checksum):
+        raise SetupError(f"The download of {file.name} has the wrong checksum: check your proxy or mirror and retry.")
+    return file
+
+
+def _intact(file: Path, checksum: str) -> bool:
+    return file.exists() and hashlib.sha256(file.read_bytes()).hexdigest() == checksum

@@ -1,0 +1,175 @@
+"""Starts, finds and stops the managed server."""
+
+import contextlib
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from string import Template
+
+import psutil
+from filelock import FileLock
+from pydantic import BaseModel
+
+from graphmem.localdb.download import fetch_server
+from graphmem.localdb.java import find_java
+from graphmem.model.errors import SetupError
+from graphmem.settings import Settings
+
+USUAL_BOLT_PORT = 7687
+USUAL_BROWSER_PORT = 7474
+LEAST_FREE_BYTES = 500 * 2**20
+PATIENCE_SECONDS = 600  # recovery after a crash in a bulk import can take minutes
+JVM_OPTIONS = (
+    *(f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")),
+    "--enable-native-access=ALL-UNNAMED",
+    "--add-modules=jdk.incubator.vector",
+    "-Dio.netty.tryReflectionSetAccessible=true",
+    "-XX:+ExitOnOutOfMemoryError",
+)
+
+
+class Server(BaseModel):
+    folder: Path
+    pid: int
+    bolt_port: int
+    browser_port: int
+
+    @property
+    def uri(self) -> str:
+        return f"bolt://127.0.0.1:{self.bolt_port}"
+
+    @property
+    def browser(self) -> str:
+        return f"http://127.0.0.1:{self.browser_port}/browser/"
+
+    @property
+    def password_file(self) -> Path:
+        return self.folder / "password"
+
+    def alive(self) -> bool:
+        """Process ids are reused, so the process must also be running this home."""
+        try:
+            return f"--home-dir={self.folder}" in psutil.Process(self.pid).cmdline()
+        except psutil.Error:
+            return False
+
+
+class _PortTaken(SetupError):
+    pass
+
+
+def running(settings: Settings) -> Server | None:
+    folder = settings.home / "neo4j"
+    try:
+        server = Server.model_validate_json((folder / "server.json").read_bytes())
+    except FileNotFoundError:
+        return None
+    return server if server.folder == folder and server.alive() else None
+
+
+def start(settings: Settings) -> Server:
+    """Return this home's server once it is ready, starting it unless another command has."""
+    with _lock(settings):
+        if server := running(settings):
+            return _ready(server)
+        try:
+            return _ready(_launch(settings, USUAL_BOLT_PORT, USUAL_BROWSER_PORT))
+        except _PortTaken:  # another home's server took a port between our look and our start
+            return _ready(_launch(settings, 0, 0))
+
+
+def stop(settings: Settings) -> bool:
+    """Stop this home's server, and say whether one was running."""
+    with _lock(settings):
+        if not (server := running(settings)):
+            return False
+        psutil.Process(server.pid).terminate()
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while server.alive():
+            if time.monotonic() > deadline:
+                raise SetupError(f"Neo4j (process {server.pid}) has not stopped: see {server.folder / 'console.log'}.")
+            time.sleep(0.1)
+        return True
+
+
+def _lock(settings: Settings) -> FileLock:
+    folder = settings.home / "neo4j"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(folder / "start.lock")
+
+
+def _launch(settings: Settings, bolt_port: int, browser_port: int) -> Server:
+    folder = settings.home / "neo4j"
+    java = find_java(settings.java)
+    if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+        raise SetupError(f"The disk that holds {folder} is nearly full: free 500 MB, or move GRAPHMEM_HOME.")
+    bolt_port = _port(settings.bolt_port, bolt_port, "GRAPHMEM_BOLT_PORT")
+    browser_port = _port(settings.browser_port, browser_port, "GRAPHMEM_BROWSER_PORT")
+    jvm = [str(java), "-cp", str(fetch_server(settings.cache, settings.maven_mirror) / "*")]
+    print("Starting Neo4j...", file=sys.stderr)
+    _configure(folder, bolt_port=bolt_port, browser_port=browser_port, page_cache=settings.page_cache)
+    if not (folder / "password").exists():
+        _set_password(jvm, folder)
+    command = [*jvm, f"-Xmx{settings.heap}", *JVM_OPTIONS, "org.neo4j.server.Neo4jCommunity"]
+    command += [f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"]
+    with (folder / "console.log").open("wb") as log:
+        process = subprocess.Popen(
+            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+        )
+    server = Server(folder=folder, pid=process.pid, bolt_port=bolt_port, browser_port=browser_port)
+    draft = folder / "server.json.new"
+    draft.write_text(server.model_dump_json(), encoding="utf-8")
+    draft.replace(folder / "server.json")
+    return server
+
+
+def _port(chosen: int | None, preferred: int, setting: str) -> int:
+    for port in [chosen] if chosen else [preferred, 0]:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)) as probe:
+            return int(probe.getsockname()[1])
+    raise SetupError(f"Port {chosen} is taken: stop what is using it, or change or unset {setting}.")
+
+
+def _configure(folder: Path, **values: object) -> None:
+    for name in ("conf", "web"):  # Browser is served only if web/ exists
+        (folder / name).mkdir(exist_ok=True)
+    template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
+    (folder / "conf" / "neo4j.conf").write_text(template.substitute(values), encoding="utf-8")
+
+
+def _set_password(jvm: list[str], folder: Path) -> None:
+    password = secrets.token_hex(16)
+    # Java reads the arguments from a file, which keeps the password out of the process list.
+    arguments = folder / "password.new"
+    arguments.touch(mode=0o600)
+    arguments.write_text(f"org.neo4j.cli.AdminTool dbms set-initial-password {password}", encoding="utf-8")
+    environment = os.environ | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")}
+    done = subprocess.run([*jvm, f"@{arguments}"], env=environment, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise SetupError(f"Neo4j refused its first password: {' '.join((done.stderr or done.stdout).split())[:300]}")
+    arguments.write_text(password, encoding="utf-8")
+    arguments.replace(folder / "password")
+
+
+def _ready(server: Server) -> Server:
+    log = server.folder / "console.log"
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while b"Started." not in log.read_bytes() and time.monotonic() < deadline:
+        time.sleep(0.1)
+        if not server.alive():
+            raise _why_it_stopped(log)
+    return server
+
+
+def _why_it_stopped(log: Path) -> SetupError:
+    output = log.read_bytes()
+    if b"already in use" in output:
+        return _PortTaken("Another program took Neo4j's port as it started: run this again.")
+    if b"No space left" in output:
+        return SetupError(f"The disk that holds {log.parent} is full: free some space, or move GRAPHMEM_HOME.")
+    return SetupError(f"Neo4j stopped as it started: read {log} for the cause.")

@@ -1,0 +1,1 @@
+"""Types, errors and pure rules. Nothing here does I/O."""

@@ -1,0 +1,56 @@
+"""Keys and people, and the rights that they give."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from graphmem.model.caller import Role, common_grants
+from graphmem.model.clock import now
+from graphmem.model.ids import new_id
+
+
+class ApiKey(BaseModel, frozen=True):
+    id: str
+    secret_hash: str
+    tenant: str
+    user: str | None = None
+    agent: str | None = None
+    read: list[str]
+    write: list[str]
+    roles: list[Role]
+    delegate: bool
+    isolate: bool
+    created_at: datetime = Field(default_factory=now)
+    expires_at: datetime | None = None
+    revoked_at: datetime | None = None
+
+    @property
+    def status(self) -> str:
+        if self.revoked_at:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= now() else "active"
+
+
+class Person(BaseModel, frozen=True):
+    id: str = Field(default_factory=new_id)
+    user: str
+    read: list[str] = []
+    write: list[str] = []
+    entity: str | None = None
+
+
+def own_scope(key: ApiKey, user: str | None) -> str:
+    if not user:
+        return f"agent:{key.agent}"
+    return f"user:{user}/{key.agent}" if key.isolate else f"user:{user}"
+
+
+def rights(key: ApiKey, user: str | None, granted: list[Person]) -> tuple[frozenset[str], frozenset[str]]:
+    """The scopes and patterns to read and to write. A delegated key has only what the person is granted too."""
+    reads, writes = frozenset(key.read + key.write), frozenset(key.write)
+    if key.delegate:
+        reads = common_grants(reads, (grant for person in granted for grant in person.read + person.write))
+        writes = common_grants(writes, (grant for person in granted for grant in person.write))
+    writes |= {own_scope(key, user), *([f"user:{user}"] if user else [])}
+    # A person's own key also reads what isolated agents have learned about them.
+    return reads | writes | {f"agent:{key.agent}" if key.agent else f"user:{user}/*"}, writes

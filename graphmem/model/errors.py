@@ -1,0 +1,45 @@
+"""Every failure that a user can act on, with its HTTP status and exit code.
+
+GraphmemError
+├── Invalid            the request or file is wrong
+├── Unauthenticated    no usable key
+├── Forbidden          the key lacks a scope or a role
+├── NotFound           missing or hidden; the two are never told apart
+├── Stale              the memory changed since it was read
+└── Unavailable        Neo4j cannot be reached
+    └── SetupError     something on this machine needs mending first
+"""
+
+
+class GraphmemError(Exception):
+    status = 500
+    exit_code = 1
+
+
+class Invalid(GraphmemError):
+    status = 422
+    exit_code = 2
+
+
+class Unauthenticated(GraphmemError):
+    status = 401
+
+
+class Forbidden(GraphmemError):
+    status = 403
+
+
+class NotFound(GraphmemError):
+    status = 404
+
+
+class Stale(GraphmemError):
+    status = 409
+
+
+class Unavailable(GraphmemError):
+    status = 503
+
+
+class SetupError(Unavailable):
+    pass

@@ -1,0 +1,193 @@
+"""Memories and the links between them."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from graphmem.model.clock import ALWAYS, FOREVER, now, ticks
+from graphmem.model.ids import new_id
+
+
+class Kind(StrEnum):
+    ENTITY = "entity"
+    EVENT = "event"
+    RULE = "rule"
+    PROCEDURE = "procedure"
+    FACT = "fact"
+    TURN = "turn"
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    PROBATION = "probation"
+    PENDING = "pending"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+
+
+class Authority(StrEnum):
+    """How far a memory is to be believed, lowest first."""
+
+    EXTERNAL = "external"
+    INFERRED = "inferred"
+    STATED = "stated"
+    SYSTEM_OF_RECORD = "system_of_record"
+    REVIEWED = "reviewed"
+
+    @property
+    def rank(self) -> int:
+        return list(Authority).index(self)
+
+
+class Update(BaseModel, frozen=True):
+    """One step in an event's life. What it leaves out stays as it was."""
+
+    at: datetime
+    state: str | None = None
+    open: bool | None = None
+    priority: int | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Memory:
+    kind: Kind
+    name: str
+    text: str
+    scope: str
+    authority: Authority
+    source: str
+    id: str = field(default_factory=new_id)
+    type: str | None = None
+    status: Status = Status.ACTIVE
+    version: int = 1
+    commit: str = ""
+    recorded_at: datetime = field(default_factory=now)
+    revised_at: datetime | None = None  # when this version was stored, unless it is the first
+    valid_from: datetime | None = None  # None: for as long as we can tell
+    valid_to: datetime | None = None
+    expires_at: datetime | None = None
+    state_from: datetime | None = None  # since when this version's content has been true
+    pinned: bool = False
+    confidence: float = 1.0
+    importance: int = 3
+
+    attributes: dict[str, Any] = field(default_factory=dict)
+    shown: tuple[str, ...] = ()  # the attributes that are searched and put in contexts, in order
+    aliases: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
+
+    # A slot. The topic is the slot without its scope: a digest of tenant, subject and attribute.
+    topic: str | None = None
+    attribute: str | None = None
+    value: Any = None
+
+    updates: tuple[Update, ...] = ()  # an event's, oldest first
+
+    steps: tuple[str, ...] = ()
+    successes: int = 0
+    failures: int = 0
+
+    # An imported record.
+    origin: str | None = None  # file and line
+    record_key: str | None = None
+    record_handle: str | None = None  # how rows that know it only by name find it
+    row_digest: str | None = None
+    exported_at: datetime | None = None
+
+    @property
+    def state(self) -> str | None:
+        return next((update.state for update in reversed(self.updates) if update.state), None)
+
+    @property
+    def open(self) -> bool | None:
+        return next((update.open for update in reversed(self.updates) if update.open is not None), None)
+
+    @property
+    def priority(self) -> int | None:
+        return next((update.priority for update in reversed(self.updates) if update.priority), None)
+
+    @property
+    def dated(self) -> datetime:
+        return self.valid_from or self.recorded_at
+
+    def window(self) -> tuple[int, int]:
+        """From when and until when reads find it. It is empty for what is not believed."""
+        if self.status not in (Status.ACTIVE, Status.SUPERSEDED):
+            return FOREVER, ALWAYS
+        since = ticks(self.valid_from)
+        if self.kind in (Kind.ENTITY, Kind.EVENT):  # a planned event is known before it happens
+            since = min(since, ticks(self.recorded_at))
+        return since, min(ticks(self.valid_to, FOREVER), ticks(self.expires_at, FOREVER))
+
+    def status_at(self, moment: datetime) -> Status:
+        if self.status in (Status.ACTIVE, Status.SUPERSEDED):
+            return Status.SUPERSEDED if self.valid_to and self.valid_to <= moment else Status.ACTIVE
+        return self.status
+
+    def with_update(self, update: Update) -> Self:
+        return replace(self, updates=tuple(sorted((*self.updates, update), key=lambda each: each.at)))
+
+    def as_of(self, moment: datetime, versions: list[Self]) -> Self:
+        """Its content at a past moment. Where no version reaches back that far, only its identity is known."""
+        held = [each for each in (*versions, self) if not each.state_from or each.state_from <= moment]
+        unknown = replace(self, attributes={}, shown=(), text=self.name)
+        then = max(held, key=lambda each: each.version, default=unknown)
+        updates = tuple(update for update in self.updates if update.at <= moment)
+        return replace(then, scope=self.scope, status=self.status, valid_to=self.valid_to, updates=updates)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Link:
+    type: str
+    start: str
+    end: str
+    scope: str
+    source: str
+    id: str = ""
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    reference: str | None = None  # the imported cell or row that it came from
+
+    def __post_init__(self) -> None:
+        if not self.id:  # it begins with its start's id, by which the store finds it
+            object.__setattr__(self, "id", f"{self.start}-{new_id()[:12]}")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reference:
+    """A link as an export states it, between records that may not have arrived yet."""
+
+    id: str
+    owner: str  # the key of the row that states it
+    column: str
+    type: str
+    start: str  # a record's key or handle
+    end: str
+    scope: str
+    source: str
+    valid_from: datetime | None
+    waiting: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Stub:
+    """Enough of a memory to name it."""
+
+    id: str
+    kind: Kind
+    type: str | None
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    link: Link
+    other: Stub
+
+    @property
+    def outgoing(self) -> bool:
+        return self.link.end == self.other.id

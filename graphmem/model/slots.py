@@ -1,0 +1,53 @@
+"""Which value of an attribute holds when."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from graphmem.model.memory import Memory, Status
+
+
+@dataclass(frozen=True)
+class Settlement:
+    values: list[Memory]
+    supersessions: set[tuple[str, str]]  # the ids of (newer, older)
+
+
+def settle(values: list[Memory], moment: datetime) -> Settlement:
+    """Order one slot's values by `valid_from`, whatever order they arrived in.
+
+    Each value ends the one before it. One of lower authority does not: it is held as pending.
+    """
+    settled = {value.id: value for value in values}
+    supersessions = set()
+    holder: Memory | None = None
+    standing = [value for value in values if value.status is not Status.ARCHIVED]
+    for value in sorted(standing, key=lambda each: (each.dated, each.authority.rank, each.recorded_at, each.id)):
+        if holder and holder.expires_at and holder.expires_at <= value.dated:
+            holder = None
+        if holder and value.authority.rank < holder.authority.rank:
+            settled[value.id] = replace(value, status=Status.PENDING, valid_to=None)
+            continue
+        if holder:
+            ended = replace(holder, valid_to=value.dated)
+            settled[holder.id] = replace(ended, status=ended.status_at(moment))
+            supersessions.add((value.id, holder.id))
+        holder = settled[value.id] = replace(value, status=Status.ACTIVE, valid_to=None)
+    return Settlement(list(settled.values()), supersessions)
+
+
+def contest(rivals: list[Memory]) -> list[Memory]:
+    """Of one topic's current values in several scopes, the winner; then any that conflict with it.
+
+    The highest authority wins, and among equals the latest. A lower one that is newer and differs is a conflict.
+    """
+    winner = max(rivals, key=lambda each: (each.authority.rank, each.dated, each.recorded_at, each.id))
+    conflicts = [each for each in rivals if each.dated > winner.dated and not same_value(claim(each), claim(winner))]
+    return [winner, *sorted(conflicts, key=lambda each: each.id)]
+
+
+def claim(memory: Memory) -> object:
+    return memory.text if memory.value is None else memory.value
+
+
+def same_value(first: object, second: object) -> bool:
+    return str(first).strip().casefold() == str(second).strip().casefold()

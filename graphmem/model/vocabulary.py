@@ -1,0 +1,47 @@
+"""How users' words become property names, labels and edge types, and which of those are ours."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from graphmem.model.memory import Kind
+
+ABOUT = "ABOUT"
+APPLIES_TO = "APPLIES_TO"
+SUPERSEDES = "SUPERSEDES"
+SUBJECT_LINKS = (ABOUT, APPLIES_TO)
+RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, "DERIVED_FROM", "SAME_AS", "NOT_SAME_AS"})
+RESERVED_LABELS = frozenset(
+    {kind.title() for kind in Kind}
+    | {"Memory", "Version", "Passage", "Name", "Reference", "Commit", "Audit", "Receipt", "Lock"}
+    | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
+)
+PEOPLE = frozenset({"person", "contact", "user", "employee", "lead", "人员", "联系人", "员工"})
+CLOSED_STATES = frozenset(
+    {"closed", "resolved", "done", "solved", "fixed", "complete", "completed", "cancelled", "canceled"}
+    | {"已关闭", "关闭", "已解决", "已完成", "已取消", "已修复"}
+)
+
+
+@lru_cache(maxsize=4096)
+def snake_case(words: str) -> str:
+    """`BillingCity`, `Billing City` and `BILLING_CITY` all give `billing_city`."""
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", words))
+    return "_".join(re.findall(r"[^\W_]+", spaced)).lower()
+
+
+def label_for(type_: str) -> str:
+    return snake_case(type_).title().replace("_", "")
+
+
+def link_type_for(words: str) -> str:
+    return snake_case(words).upper()
+
+
+def subject_link_for(kind: Kind) -> str:
+    return APPLIES_TO if kind in (Kind.RULE, Kind.PROCEDURE) else ABOUT
+
+
+def is_open(state: str) -> bool:
+    """`Closed`, `Closed Complete` and `已解决` are not open."""
+    return snake_case(state).partition("_")[0] not in CLOSED_STATES

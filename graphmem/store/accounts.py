@@ -1,0 +1,85 @@
+"""Stored keys, users and scopes. Each change is audited in its own transaction."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from graphmem.model.accounts import ApiKey, Person
+from graphmem.model.caller import Caller
+from graphmem.model.errors import NotFound
+from graphmem.model.ids import new_id
+from graphmem.store import audit
+from graphmem.store.database import Database
+from graphmem.store.properties import native
+from graphmem.store.queries import SYSTEM, Row, Run
+
+
+@dataclass(frozen=True)
+class Credentials:
+    key: ApiKey
+    person: Person | None
+    everyone: Person | None
+
+
+def credentials(database: Database, key_id: str, user: str | None) -> Credentials | None:
+    for row in database.read(SYSTEM["credentials"], id=key_id, user=user):
+        person, everyone = (Person.model_validate(row[name]) if row[name] else None for name in ("person", "everyone"))
+        return Credentials(_key(row), person, everyone)
+    return None
+
+
+def save_key(database: Database, admin: Caller, key: ApiKey) -> None:
+    def work(run: Run) -> None:
+        run(SYSTEM["create_key"], key=key.model_dump())
+        _audit(run, admin, "key.create", [key.id])
+
+    database.transact(work)
+
+
+def change_key(database: Database, admin: Caller, action: str, key_id: str, **changes: object) -> ApiKey:
+    def work(run: Run) -> ApiKey:
+        if not (rows := run(SYSTEM["change_key"], tenant=admin.tenant, id=key_id, changes=changes)):
+            raise NotFound(f"The tenant {admin.tenant} has no key with that id: see `graphmem keys list`.")
+        _audit(run, admin, action, [key_id])
+        return _key(rows[0])
+
+    return database.transact(work)
+
+
+def list_keys(database: Database, tenant: str) -> list[ApiKey]:
+    return [_key(row) for row in database.read(SYSTEM["list_keys"], tenant=tenant)]
+
+
+def principal(database: Database, tenant: str, user: str) -> Person:
+    """The user's record, made on first use."""
+    return Person.model_validate(database.write(SYSTEM["principal"], tenant=tenant, user=user, id=new_id())[0]["person"])
+
+
+def find_user(database: Database, tenant: str, user: str) -> Person | None:
+    rows = database.read(SYSTEM["find_user"], tenant=tenant, user=user)
+    return Person.model_validate(rows[0]["person"]) if rows else None
+
+
+def save_grants(database: Database, admin: Caller, people: list[Person]) -> None:
+    rows = [person.model_dump() for person in sorted(people, key=lambda each: each.user)]
+
+    def work(run: Run) -> None:
+        saved = run(SYSTEM["grant"], tenant=admin.tenant, rows=rows)
+        _audit(run, admin, "user.grant", [row["person"]["id"] for row in saved])
+
+    database.transact(work)
+
+
+def expand(database: Database, tenant: str, grants: Iterable[str]) -> frozenset[str]:
+    """The scopes that these grants stand for. A pattern stands for the scopes that were ever written to."""
+    scopes = {grant for grant in grants if not grant.endswith("*")}
+    if prefixes := [grant[:-1] for grant in grants if grant.endswith("*")]:
+        scopes |= {row["name"] for row in database.read(SYSTEM["scopes_starting_with"], tenant=tenant, prefixes=prefixes)}
+    return frozenset(scopes)
+
+
+def _key(row: Row) -> ApiKey:
+    return ApiKey.model_validate(native(row["key"]))
+
+
+def _audit(run: Run, admin: Caller, action: str, targets: list[str]) -> None:
+    run(SYSTEM["record_audit"], audit=audit.entry(admin, action, {}, targets=targets))

@@ -1,0 +1,125 @@
+"""The connection to Neo4j."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from neo4j import GraphDatabase, ManagedTransaction, RoutingControl
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+
+from graphmem import localdb
+from graphmem.model.errors import SetupError, Unavailable
+from graphmem.settings import Settings
+from graphmem.store.migrations import migrate
+from graphmem.store.queries import SYSTEM, Row, T, Work
+
+OLDEST_SERVER = (2026, 6)  # filters inside the vector index
+RETRY_SECONDS = 1.0
+
+
+class Database:
+    def __init__(self, uri: str, user: str, password: str, name: str) -> None:
+        logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it logs each retry; we report the outcome
+        self._name = name
+        self.link_types: set[str] = set()  # edge types that the server is known to have
+        # With the driver's defaults, a request to a frozen server waits for good.
+        self._driver = GraphDatabase.driver(
+            uri,
+            auth=(user, password),
+            connection_timeout=1.5,
+            connection_acquisition_timeout=5,
+            liveness_check_timeout=0,
+            max_transaction_retry_time=RETRY_SECONDS,
+            initial_retry_delay=0.05,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._driver.close()
+
+    def read(self, query: str, /, **parameters: object) -> list[Row]:
+        return self._execute(query, parameters, RoutingControl.READ)
+
+    def write(self, query: str, /, **parameters: object) -> list[Row]:
+        return self._execute(query, parameters, RoutingControl.WRITE)
+
+    def transact(self, work: Work[T]) -> T:
+        """Do the work in one transaction. After a deadlock it is done again, so it must have no other effects."""
+
+        def attempt(transaction: ManagedTransaction) -> T:
+            return work(lambda query, /, **parameters: [dict(row.items()) for row in transaction.run(query, parameters)])
+
+        bookmarks = self._driver.execute_query_bookmark_manager
+        with _translated(), self._driver.session(database=self._name, bookmark_manager=bookmarks) as session:
+            return session.execute_write(attempt)
+
+    def ping(self) -> None:
+        self.read(SYSTEM["ping"])
+
+    def server_agent(self) -> str:
+        with _translated():
+            return self._driver.get_server_info().agent
+
+    def _execute(self, query: str, parameters: dict[str, object], routing: RoutingControl) -> list[Row]:
+        with _translated():
+            records = self._driver.execute_query(query, parameters, routing, self._name).records
+        return [dict(record.items()) for record in records]
+
+
+@contextmanager
+def connect(settings: Settings) -> Iterator[Database]:
+    """Open the store, starting the managed Neo4j if none is named, and bring it to this release's format."""
+    with _database(settings) as database:
+        try:
+            require_supported(database.server_agent())
+        except SetupError:
+            raise
+        except Unavailable as error:
+            advice = "start it, or correct GRAPHMEM_NEO4J_URI" if settings.neo4j_uri else "run `graphmem db stop`"
+            raise SetupError(f"Neo4j does not answer: {advice}, then run this again.") from error
+        migrate(database.write)
+        yield database
+
+
+def require_supported(agent: str) -> None:
+    version = re.search(r"/(\d+)\.(\d+)", agent)
+    if not version or (int(version[1]), int(version[2])) < OLDEST_SERVER:
+        raise SetupError(
+            f"This server is {agent.replace('/', ' ')}, and graphmem needs Neo4j 2026.06 or later: "
+            "upgrade it, or unset GRAPHMEM_NEO4J_URI to use the managed one."
+        )
+
+
+def _database(settings: Settings) -> Database:
+    if not settings.neo4j_uri:
+        server = localdb.start(settings)
+        return Database(server.uri, "neo4j", server.password_file.read_text(encoding="utf-8"), "neo4j")
+    password = settings.neo4j_password.get_secret_value()
+    try:
+        return Database(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
+    except (ConfigurationError, ValueError) as error:
+        raise SetupError("GRAPHMEM_NEO4J_URI is not a Neo4j address: it should look like bolt://host:7687.") from error
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except AuthError as error:
+        raise SetupError("Neo4j refused the login: check GRAPHMEM_NEO4J_USER and GRAPHMEM_NEO4J_PASSWORD.") from error
+    except DriverError as error:
+        raise Unavailable("Neo4j cannot be reached; try again shortly.") from error
+    except Neo4jError as error:
+        if "No space left" in str(error):
+            raise SetupError("Neo4j's disk is full: free some space, then restart Neo4j.") from error
+        if error.code == "Neo.ClientError.Database.DatabaseNotFound":
+            raise SetupError("Neo4j has no such database: check GRAPHMEM_NEO4J_DATABASE.") from error
+        if error.is_retryable():
+            raise Unavailable("Neo4j is busy or starting; try again shortly.") from error
+        raise

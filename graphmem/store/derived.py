@@ -1,0 +1,102 @@
+"""Keeps passages, names and vectors in step with their memories."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+from graphmem.model.caller import space_of
+from graphmem.model.changes import Revision
+from graphmem.model.clock import now, ticks
+from graphmem.model.ids import digest
+from graphmem.model.memory import Memory
+from graphmem.store.properties import memory_from
+from graphmem.store.queries import WRITE, Row, Run
+from graphmem.text.describe import passages
+from graphmem.text.names import names_of
+
+ENDED = "ended"
+MOST_EMBEDDED_AT_ONCE = 2  # passages; a write with more leaves the rest to the backlog
+
+Embed = Callable[[str], bytes]
+
+
+def tenant_name_key(tenant: str, key: str) -> str:
+    """Names are filed by tenant, so that one tenant's names never slow another's look-ups."""
+    return f"{_shelf(tenant)}{key}"
+
+
+def derive(run: Run, tenant: str, revisions: list[Revision], embed: Embed | None) -> list[Memory]:
+    """Rewrite these memories' passages and names, and return those that still need vectors."""
+    vectors = _forget(run, tenant, [each.before for each in revisions if each.before])
+    findable = [each.after for each in revisions if _findable(each.after)]
+    allowance = MOST_EMBEDDED_AT_ONCE
+    rows, waiting = [], {}
+    for memory in findable:
+        for gist, row in _passage_rows(memory, tenant):
+            row["vector"] = vectors.get(row["gist"])
+            if not row["vector"] and embed and allowance:
+                row["vector"], allowance = embed(gist), allowance - 1
+            if not row["vector"]:
+                waiting[memory.id] = memory
+            rows.append(row)
+    if rows:
+        run(WRITE["create_passages"], rows=rows)
+    if names := [row for memory in findable for row in _name_rows(memory, tenant)]:
+        run(WRITE["create_names"], rows=names)
+    return list(waiting.values())
+
+
+def fill_vectors(run: Run, ids: list[str], embed: Embed) -> None:
+    embed_once = cache(embed)
+    memories = [memory_from(row["memory"]) for row in run(WRITE["unembedded"], ids=ids)]
+    rows = [
+        {"id": _passage_id(memory, place), "gist": digest(passage.gist), "vector": embed_once(passage.gist)}
+        for memory in memories
+        for place, passage in enumerate(passages(memory))
+    ]
+    run(WRITE["set_vectors"], rows=rows)
+
+
+def _forget(run: Run, tenant: str, memories: list[Memory]) -> dict[str, bytes]:
+    if not memories:
+        return {}
+    if names := [row for memory in memories for row in _name_rows(memory, tenant)]:
+        run(WRITE["remove_names"], rows=names)
+    removed = run(WRITE["remove_passages"], ids=[memory.id for memory in memories])
+    return {row["gist"]: row["vector"] for row in removed if row["vector"]}
+
+
+def _findable(memory: Memory) -> bool:
+    since, until = memory.window()
+    return since <= until
+
+
+def _gate(memory: Memory, tenant: str) -> Row:
+    since, until = memory.window()
+    return {"memory": memory.id, "space": space_of(tenant, memory.scope), "since": since, "until": until}
+
+
+def _passage_rows(memory: Memory, tenant: str) -> list[tuple[str, Row]]:
+    gate = _gate(memory, tenant)
+    tags = [gate["space"], memory.kind, *[ENDED] * (gate["until"] <= ticks(now()))]
+    shared = gate | {"kind": memory.kind, "tags": " ".join(tags)}
+    return [
+        (each.gist, shared | {"id": _passage_id(memory, place), "terms": each.terms, "gist": digest(each.gist)})
+        for place, each in enumerate(passages(memory))
+    ]
+
+
+def _passage_id(memory: Memory, place: int) -> str:
+    return f"{memory.id}-{place}" if place else memory.id
+
+
+def _name_rows(memory: Memory, tenant: str) -> list[Row]:
+    gate = _gate(memory, tenant)
+    return [
+        gate | {"key": tenant_name_key(tenant, key), "spelling": spelling, "naming": naming}
+        for key, (spelling, naming) in names_of(memory).items()
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _shelf(tenant: str) -> str:
+    return digest(tenant)[:8]

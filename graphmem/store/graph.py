@@ -1,0 +1,117 @@
+"""Gated reads of the graph's structure: lists, links, slots and counts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from graphmem.model.clock import ticks
+from graphmem.model.errors import NotFound
+from graphmem.model.memory import Kind, Link, Memory, Neighbour, Status, Stub
+from graphmem.model.vocabulary import label_for
+from graphmem.store.derived import tenant_name_key
+from graphmem.store.gate import Gate
+from graphmem.store.lucene import searches
+from graphmem.store.paging import Listing, Paging
+from graphmem.store.properties import link_from, memory_from, neighbour_from, stub_from
+from graphmem.text.terms import name_key, pieces, required_terms
+
+MOST_OUTGOING = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryFilter:
+    kinds: Sequence[Kind] = tuple(Kind)
+    status: Status | None = None
+    about: str | None = None
+    open: bool | None = None
+    priority: int | None = None
+    since: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    links: list[Neighbour]
+    link_total: int
+    memories: list[Memory]
+    memory_totals: dict[Kind, int]
+
+
+def list_memories(gate: Gate, only: MemoryFilter, paging: Paging) -> Listing[Memory]:
+    conditions = vars(only) | {"kinds": list(only.kinds), "since": ticks(only.since) if only.since else None}
+    nodes = paging.listing(gate.ask("list_memories", moment=gate.moment, **conditions, **paging.parameters()), dict)
+    return Listing(gate.restored(nodes.items), nodes.next, nodes.total)
+
+
+def list_entities(gate: Gate, name: str | None, type_: str | None, paging: Paging) -> Listing[Stub]:
+    if name and not name_key(name):
+        return Listing([], None, 0)
+    terms = [term for piece in pieces(name or "") for term in required_terms(piece)]
+    rows = gate.ask(
+        "list_entities",
+        key=tenant_name_key(gate.caller.tenant, name_key(name)) if name else None,
+        searches=searches(gate, terms, [Kind.ENTITY], every_term=True),
+        words=(name or "").lower().split(),
+        label=label_for(type_) if type_ else None,
+        **paging.parameters(),
+    )
+    return paging.listing(rows, stub_from)
+
+
+def link(gate: Gate, id_: str) -> Link:
+    if not (rows := gate.ask("link", id=id_, start=id_.partition("-")[0])):
+        raise NotFound("No such link.")
+    return link_from(rows[0]["link"])
+
+
+def open_links(gate: Gate, starts: Iterable[str], end: str | None = None) -> list[Link]:
+    rows = gate.ask("open_links", ids=ids, end=end) if (ids := list(starts)) else []
+    return sorted((link_from(row["link"]) for row in rows), key=lambda each: each.id)
+
+
+def outgoing(gate: Gate, starts: Iterable[str]) -> dict[str, list[Neighbour]]:
+    found: dict[str, list[Neighbour]] = defaultdict(list)
+    for row in gate.ask("outgoing", ids=ids, limit=MOST_OUTGOING) if (ids := list(starts)) else []:
+        found[row["link"]["_start"]].append(neighbour_from(row))
+    return found
+
+
+def neighbours(gate: Gate, id_: str, type_: str | None, out: bool | None, paging: Paging) -> Listing[Neighbour]:
+    rows = gate.ask("neighbours", id=id_, type=type_, outgoing=out, **paging.parameters())
+    return paging.listing(rows, neighbour_from)
+
+
+def surroundings(gate: Gate, id_: str, most_links: int, most_of_a_kind: int) -> Surroundings:
+    rows = gate.ask("surroundings", id=id_, links=most_links, memories=most_of_a_kind)
+    rows.sort(key=lambda row: row["kind"])  # entities first
+    return Surroundings(
+        links=[neighbour_from(each) for row in rows for each in row["links"]][:most_links],
+        link_total=sum(row["link_total"] for row in rows),
+        memories=gate.restored(node for row in rows for node in row["memories"]),
+        memory_totals={Kind(row["kind"]): row["memory_total"] for row in rows},
+    )
+
+
+def frontier(gate: Gate, ids: Iterable[str], wanted: Iterable[str], limit: int) -> list[Neighbour]:
+    return [neighbour_from(row) for row in gate.ask("frontier", ids=list(ids), wanted=list(wanted), limit=limit)]
+
+
+def slot_values(gate: Gate, topic: str, scopes: Iterable[str]) -> tuple[list[Memory], list[Link]]:
+    """A topic's values in these scopes, and the SUPERSEDES links between them."""
+    rows = gate.ask("slot_values", topics=[topic], scopes=list(scopes))
+    return [memory_from(row["memory"]) for row in rows], [link_from(each) for row in rows for each in row["links"]]
+
+
+def rivals(gate: Gate, topics: Iterable[str]) -> list[Memory]:
+    rows = gate.ask("rivals", topics=wanted) if (wanted := list(topics)) else []
+    return gate.restored(row["memory"] for row in rows)
+
+
+def counts(gate: Gate) -> tuple[dict[Kind, int], int]:
+    """Memories by kind, and links."""
+    row = gate.ask("stats")[0]
+    return dict.fromkeys(Kind, 0) | {Kind(kind): count for kind, count in row["memories"]}, row["links"]
+
+
+def backlog(gate: Gate) -> int:
+    return int(gate.ask("backlog")[0]["backlog"])

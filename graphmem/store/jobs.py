@@ -1,0 +1,56 @@
+"""Durable work: leased jobs in Neo4j."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
+
+from graphmem.model.caller import Caller, space_of
+from graphmem.model.clock import now
+from graphmem.model.ids import new_id
+from graphmem.model.memory import Memory
+from graphmem.store.audit import author
+from graphmem.store.database import Database
+from graphmem.store.queries import SYSTEM, Run
+
+EMBED = "embed"
+MEMORIES_IN_A_JOB = 100
+LEASE = timedelta(minutes=2)
+MOST_ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    kind: str
+    memories: list[str]
+    attempts: int
+
+
+def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None:
+    """A job holds one space's memories, so that a caller's backlog counts nothing hidden."""
+    by_space = defaultdict(list)
+    for memory in memories:
+        by_space[space_of(caller.tenant, memory.scope)].append(memory.id)
+    shared = author(caller) | {"kind": kind, "due": now(), "attempts": 0}
+    rows = [
+        shared | {"id": new_id(), "space": space, "memories": ids[i : i + MEMORIES_IN_A_JOB]}
+        for space, ids in by_space.items()
+        for i in range(0, len(ids), MEMORIES_IN_A_JOB)
+    ]
+    if rows:
+        run(SYSTEM["enqueue_jobs"], rows=rows)
+
+
+def lease(database: Database, spaces: list[str] | None = None, length: timedelta = LEASE) -> Job | None:
+    rows = database.write(SYSTEM["lease_job"], now=now(), until=now() + length, spaces=spaces)
+    return Job(**rows[0]) if rows else None
+
+
+def finish(database: Database, job: Job) -> None:
+    database.write(SYSTEM["finish_job"], id=job.id)
+
+
+def fail(database: Database, job: Job, error: Exception) -> None:
+    """Retry later and later, then set it aside. Only the error's type is kept, as its message may hold content."""
+    due = now() + timedelta(seconds=2**job.attempts) if job.attempts < MOST_ATTEMPTS else None
+    database.write(SYSTEM["fail_job"], id=job.id, due=due, error=type(error).__name__)

@@ -1,0 +1,26 @@
+"""Full-text queries. Only terms and opaque tags reach Lucene, never a user's text."""
+
+import re
+from collections.abc import Iterable
+
+from graphmem.model.memory import Kind
+from graphmem.store.derived import ENDED
+from graphmem.store.gate import Gate
+
+# Lucene refuses more than 1,024 clauses.
+SPACES_IN_A_SEARCH = 700
+MOST_TERMS = 200
+
+
+def searches(gate: Gate, terms: Iterable[str], kinds: Iterable[Kind], *, every_term: bool = False) -> list[str]:
+    """Queries that together cover the caller's spaces. With no terms or no spaces there are none."""
+    safe = [term for term in dict.fromkeys(terms) if re.fullmatch(r"[\w.]+", term) and term == term.lower()]
+    wanted = " ".join(f"+{term}" if every_term else term for term in safe[:MOST_TERMS])
+    chosen = set(kinds)
+    unwanted = [kind.value for kind in Kind if kind not in chosen] + [ENDED] * (not gate.as_of and not gate.with_ended)
+    exclusions = "".join(f" -tags:{tag}" for tag in unwanted)
+    spaces = gate.caller.spaces if wanted else []
+    return [
+        f"+tags:({' '.join(spaces[i : i + SPACES_IN_A_SEARCH])})^0 +terms:({wanted}){exclusions}"
+        for i in range(0, len(spaces), SPACES_IN_A_SEARCH)
+    ]

@@ -1,0 +1,41 @@
+"""Pages of a sorted list. A cursor is the sort position of the last item, so writes between pages skip nothing."""
+
+import base64
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Generic
+
+from pydantic import Field, TypeAdapter
+
+from graphmem.model.errors import Invalid
+from graphmem.store.queries import Row, T
+
+_PLACE = TypeAdapter(list[Annotated[int, Field(gt=-(2**63), lt=2**63)] | str])
+
+
+@dataclass(frozen=True)
+class Listing(Generic[T]):
+    items: list[T]
+    next: str | None
+    total: int
+
+
+@dataclass(frozen=True)
+class Paging:
+    limit: int = 50
+    cursor: str | None = None
+
+    def parameters(self) -> Row:
+        """One more than the page is fetched, to know whether another follows."""
+        try:
+            place = _PLACE.validate_json(base64.urlsafe_b64decode(self.cursor + "==")) if self.cursor else None
+        except ValueError as error:
+            raise Invalid("cursor: pass the `next` of the page before, unchanged.") from error
+        return {"limit": self.limit + 1, "cursor": place}
+
+    def listing(self, rows: list[Row], convert: Callable[[Row], T]) -> Listing[T]:
+        page = rows[0]["page"]
+        last = json.dumps(page[self.limit - 1]["place"]) if len(page) > self.limit else None
+        cursor = base64.urlsafe_b64encode(last.encode()).decode().rstrip("=") if last else None
+        return Listing([convert(row["item"]) for row in page[: self.limit]], cursor, rows[0]["total"])

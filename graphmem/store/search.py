@@ -1,0 +1,90 @@
+"""Gated searches that nominate memories for a recall."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from graphmem.model.memory import Kind
+from graphmem.store.derived import tenant_name_key
+from graphmem.store.gate import Gate
+from graphmem.store.lucene import searches
+from graphmem.store.queries import Row
+from graphmem.text.names import Naming
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A memory, with one of its passages."""
+
+    id: str
+    kind: Kind
+    type: str | None
+    name: str
+    dated: int
+    open: bool | None
+    terms: frozenset[str]
+    vector: bytes | None  # None while it waits in the backlog
+
+
+@dataclass(frozen=True, slots=True)
+class Bearer:
+    hit: Hit
+    spelling: str
+    naming: Naming
+
+
+@dataclass(frozen=True, slots=True)
+class Namesakes:
+    total: int
+    bearers: list[Bearer]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A seed's neighbours of one kind, over one type of link."""
+
+    seed: str
+    link: str
+    outgoing: bool
+    kind: Kind
+    total: int
+    best: list[Hit]
+
+
+def named(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, Namesakes]:
+    """By name key. Those that bear a name whole hide those that bear it as a part."""
+    stored = {tenant_name_key(gate.caller.tenant, key): key for key in keys}
+    rows = gate.ask("named", keys=list(stored), limit=limit) if stored else []
+    return {
+        stored[row["key"]]: Namesakes(
+            row["total"], [Bearer(_hit(each), each["spelling"], Naming(each["naming"])) for each in row["bearers"]]
+        )
+        for row in sorted(rows, key=lambda row: not row["partial"])
+        if row["bearers"]
+    }
+
+
+def by_keyword(gate: Gate, terms: Iterable[str], kinds: Sequence[Kind], limit: int) -> list[Hit]:
+    queries = searches(gate, terms, kinds)
+    return [_hit(row) for row in gate.ask("by_keyword", searches=queries, limit=limit)] if queries else []
+
+
+def by_vector(gate: Gate, vector: bytes, kinds: Sequence[Kind], limit: int) -> list[Hit]:
+    return [_hit(row) for row in gate.ask("by_vector", vector=vector, kinds=list(kinds), limit=limit)]
+
+
+def by_id(gate: Gate, ids: Sequence[str]) -> list[Hit]:
+    return [_hit(row) for row in gate.ask("by_id", ids=list(ids))] if ids else []
+
+
+def neighbourhood(gate: Gate, seeds: Sequence[str], terms: Iterable[str], limit: int) -> list[Group]:
+    rows = gate.ask("neighbourhood", ids=list(seeds), terms=[f" {t} " for t in terms], limit=limit) if seeds else []
+    groups = [
+        Group(row["seed"], row["link"], row["outgoing"], Kind(row["kind"]), row["total"], list(map(_hit, row["best"])))
+        for row in rows
+    ]
+    return sorted(groups, key=lambda group: (group.seed, not group.outgoing, group.link, group.kind))
+
+
+def _hit(row: Row) -> Hit:
+    terms = frozenset(row["terms"].split())
+    return Hit(row["id"], Kind(row["kind"]), row["type"], row["name"], row["dated"], row["open"], terms, row["vector"])

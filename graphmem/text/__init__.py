@@ -1,0 +1,1 @@
+"""Text in English and Chinese: terms, names, vectors, dates and token counts."""
