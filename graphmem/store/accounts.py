@@ -51,7 +51,9 @@ def list_keys(database: Database, tenant: str) -> list[ApiKey]:
 
 def principal(database: Database, tenant: str, user: str) -> Person:
     """The user's record, made on first use."""
-    return Person.model_validate(database.write(SYSTEM["principal"], tenant=tenant, user=user, id=new_id())[0]["person"])
+    return Person.model_validate(
+        database.write(SYSTEM["principal"], tenant=tenant, user=user, id=new_id())[0]["person"]
+    )
 
 
 def find_user(database: Database, tenant: str, user: str) -> Person | None:
@@ -73,7 +75,9 @@ def expand(database: Database, tenant: str, grants: Iterable[str]) -> frozenset[
     """The scopes that these grants stand for. A pattern stands for the scopes that were ever written to."""
     scopes = {grant for grant in grants if not grant.endswith("*")}
     if prefixes := [grant[:-1] for grant in grants if grant.endswith("*")]:
-        scopes |= {row["name"] for row in database.read(SYSTEM["scopes_starting_with"], tenant=tenant, prefixes=prefixes)}
+        scopes |= {
+            row["name"] for row in database.read(SYSTEM["scopes_starting_with"], tenant=tenant, prefixes=prefixes)
+        }
     return frozenset(scopes)
 
 

@@ -53,7 +53,9 @@ class Database:
         """Do the work in one transaction. After a deadlock it is done again, so it must have no other effects."""
 
         def attempt(transaction: ManagedTransaction) -> T:
-            return work(lambda query, /, **parameters: [dict(row.items()) for row in transaction.run(query, parameters)])
+            return work(
+                lambda query, /, **parameters: [dict(row.items()) for row in transaction.run(query, parameters)]
+            )
 
         bookmarks = self._driver.execute_query_bookmark_manager
         with _translated(), self._driver.session(database=self._name, bookmark_manager=bookmarks) as session:

@@ -23,7 +23,10 @@ def memory_properties(memory: Memory, tenant: str) -> Row:
     since, until = memory.window()
     gate = {"_space": space_of(tenant, memory.scope), "_since": since, "_until": until}
     derived = {"_dated": ticks(memory.dated), "_state": memory.state, "_open": memory.open}
-    own = {key: list(value) or None if isinstance(value := getattr(memory, name), tuple) else value for key, name in _OWN.items()}
+    own = {
+        key: list(value) or None if isinstance(value := getattr(memory, name), tuple) else value
+        for key, name in _OWN.items()
+    }
     own["_updates"] = [update.model_dump_json(exclude_none=True) for update in memory.updates] or None
     free = {**memory.attributes, "_value": memory.value}
     encoded = {key: json.dumps(value, ensure_ascii=False) for key, value in free.items() if not _storable(value)}

@@ -92,7 +92,9 @@ class Writer:
 
     def _relink(self, changes: ChangeSet) -> None:
         stamp = {"commit": self.commit.id, "now": now()}
-        closed = [{"id": link.id, "start": link.start, "valid_to": at, "until": ticks(at)} for link, at in changes.closed]
+        closed = [
+            {"id": link.id, "start": link.start, "valid_to": at, "until": ticks(at)} for link, at in changes.closed
+        ]
         if closed:
             self._run(WRITE["close_links"], rows=closed, **stamp)
         by_type: dict[str, list[Link]] = defaultdict(list)

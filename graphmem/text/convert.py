@@ -39,7 +39,8 @@ def convert(name: str, folder: Path) -> None:
         dynamic_axes={"tokens": {1: "length"}},
         dynamo=False,
     )
-    quantize_dynamic(full, folder / "model.onnx", weight_type=QuantType.QInt8)
+    # Seven-bit weights, because eight overflow on processors that have AVX2 and no VNNI.
+    quantize_dynamic(full, folder / "model.onnx", weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
     full.unlink()
 
 

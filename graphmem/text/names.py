@@ -7,6 +7,7 @@ from graphmem.model.memory import Kind, Memory
 from graphmem.model.vocabulary import PEOPLE
 from graphmem.text.terms import HAN_RUN, name_key
 
+LONGEST_NAME = 255
 LEGAL_FORMS = frozenset(
     {"inc", "incorporated", "llc", "llp", "ltd", "limited", "corp", "corporation", "co", "company", "plc"}
     | {"gmbh", "ag", "sa", "sas", "sarl", "bv", "nv", "pty", "pte", "ab", "oy", "spa", "srl", "kk"}
@@ -15,7 +16,9 @@ _CHINESE_PLACES = (
     "中国|北京|上海|天津|重庆|广州|深圳|杭州|南京|苏州|无锡|宁波|成都|武汉|西安|长沙|郑州|济南|青岛|厦门|福州|合肥|东莞|佛山|"
     "沈阳|大连|昆明|香港|广东|江苏|浙江|山东|福建|四川|湖北|湖南|河南|河北|安徽|江西|陕西|山西|辽宁|吉林|黑龙江|云南|贵州|广西|海南"
 )
-_CHINESE_TRADES = "科技|技术|信息|物流|贸易|电子|机械|制造|精密|实业|食品|医药|能源|网络|软件|建设|工程|投资|控股|咨询|汽车"
+_CHINESE_TRADES = (
+    "科技|技术|信息|物流|贸易|电子|机械|制造|精密|实业|食品|医药|能源|网络|软件|建设|工程|投资|控股|咨询|汽车"
+)
 # A registered Chinese company name is place, brand, trade and legal form. People say the brand, or brand and trade.
 _CHINESE_COMPANY = re.compile(
     rf"(?P<place>(?:{_CHINESE_PLACES})[市省]?)?(?P<brand>.{{2,}}?)(?P<trade>{_CHINESE_TRADES})?"
@@ -39,6 +42,12 @@ def names_of(memory: Memory) -> dict[str, tuple[str, Naming]]:
     found += [(spelling, Naming.IDENTIFIER) for each in memory.identifiers for spelling in _spellings(each)]
     found += [(name, Naming.NAME) for name in names]
     return {key: (text, naming) for text, naming in found if (key := name_key(text))}
+
+
+def caption(text: str, longest: int = LONGEST_NAME) -> str:
+    """The text on one line, cut to fit."""
+    line = " ".join(text.split())
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
 def _short_forms(name: str) -> list[str]:

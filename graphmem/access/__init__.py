@@ -1,0 +1,1 @@
+"""Keys, users' grants, and the callers that they make."""

@@ -1,0 +1,59 @@
+"""Identity comes from the credential."""
+
+import getpass
+
+from graphmem.access.keys import id_in, opens
+from graphmem.model.accounts import ApiKey, own_scope, rights
+from graphmem.model.caller import EVERYONE, Caller, Role, checked_name
+from graphmem.model.errors import Forbidden, Unauthenticated
+from graphmem.store import accounts
+from graphmem.store.database import Database
+
+
+def authenticate(database: Database, token: str, acting_for: str | None = None) -> Caller:
+    """Nothing is cached, so a revoked key or a withdrawn grant stops working at once, in every process."""
+    person_named = checked_name(acting_for) if acting_for else None
+    found = accounts.credentials(database, id_, person_named) if (id_ := id_in(token)) else None
+    if not found or not opens(token, found.key):
+        raise Unauthenticated("This key is not known: make one with `graphmem keys create`.")
+    key = found.key
+    if key.status != "active":
+        raise Unauthenticated(f"This key is {key.status}.")
+    user = _user(key, person_named)
+    person = found.person or (accounts.principal(database, key.tenant, user) if user else None)
+    reads, writes = rights(key, user, [each for each in (person, found.everyone) if each])
+    return Caller(
+        tenant=key.tenant,
+        own_scope=own_scope(key, user),
+        reads=accounts.expand(database, key.tenant, reads),
+        writes=writes,
+        roles=frozenset(() if key.delegate else key.roles),
+        user=user,
+        agent=key.agent,
+        principal=person.id if person else None,
+        entity=person.entity if person else None,
+        key=key.id,
+    )
+
+
+def local_caller(database: Database, tenant: str) -> Caller:
+    """The command line. Whoever runs it holds Neo4j's password anyway, so it holds the tenant's scopes and roles."""
+    user = f"local:{getpass.getuser()}"
+    return Caller(
+        tenant=checked_name(tenant),
+        own_scope="org",
+        reads=accounts.expand(database, tenant, [EVERYONE, "org"]),
+        writes=frozenset([EVERYONE]),
+        roles=frozenset(Role),
+        user=user,
+        agent="command-line",
+        principal=accounts.principal(database, tenant, user).id,
+    )
+
+
+def _user(key: ApiKey, named: str | None) -> str | None:
+    if key.delegate and not named:
+        raise Unauthenticated("A delegated key must name the person whom it acts for, in X-Graphmem-User.")
+    if not key.delegate and named not in (None, key.user):
+        raise Forbidden("Only a delegated key may act for another person.")
+    return named or key.user

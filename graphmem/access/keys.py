@@ -1,0 +1,76 @@
+"""API keys. Only a hash of each is stored."""
+
+import hashlib
+import hmac
+import re
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from graphmem.model.accounts import ApiKey
+from graphmem.model.caller import Caller, Role, checked_grant, checked_name
+from graphmem.model.clock import now
+from graphmem.model.errors import Invalid
+from graphmem.store import accounts
+from graphmem.store.database import Database
+
+_TOKEN = re.compile(r"gm_([0-9a-f]{12})_[0-9a-f]{48}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewKey:
+    user: str | None = None
+    agent: str | None = None
+    read: list[str] = field(default_factory=list)
+    write: list[str] = field(default_factory=list)
+    roles: list[Role] = field(default_factory=list)
+    delegate: bool = False
+    isolate: bool = False
+    expires_at: datetime | None = None
+
+
+def create_key(database: Database, admin: Caller, wanted: NewKey) -> tuple[ApiKey, str]:
+    """The stored key, and the token that is shown this once."""
+    admin.require(Role.ADMIN)
+    _check(wanted)
+    id_ = secrets.token_hex(6)
+    token = f"gm_{id_}_{secrets.token_hex(24)}"
+    defaults = {"read": wanted.read or ["org"], "agent": wanted.agent or (None if wanted.user else f"key-{id_}")}
+    key = ApiKey(id=id_, secret_hash=_hash(token), tenant=admin.tenant, **(vars(wanted) | defaults))
+    accounts.save_key(database, admin, key)
+    return key, token
+
+
+def revoke_key(database: Database, admin: Caller, key: str) -> ApiKey:
+    admin.require(Role.ADMIN)
+    return accounts.change_key(database, admin, "key.revoke", id_in(key) or key, revoked_at=now())
+
+
+def expire_key(database: Database, admin: Caller, key: str, at: datetime) -> ApiKey:
+    admin.require(Role.ADMIN)
+    return accounts.change_key(database, admin, "key.expire", id_in(key) or key, expires_at=at)
+
+
+def id_in(token: str) -> str | None:
+    return found[1] if (found := _TOKEN.fullmatch(token)) else None
+
+
+def opens(token: str, key: ApiKey) -> bool:
+    return hmac.compare_digest(_hash(token), key.secret_hash)
+
+
+def _hash(token: str) -> str:
+    """A token is random and long, so a slow hash would add nothing."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _check(wanted: NewKey) -> None:
+    for name in (wanted.user, wanted.agent):
+        if name is not None:
+            checked_name(name)
+    for grant in wanted.read + wanted.write:
+        checked_grant(grant)
+    if wanted.delegate and (wanted.user or wanted.roles):
+        raise Invalid("A delegated key acts for whoever each request names, so it takes no --user and no --role.")
+    if wanted.isolate and not (wanted.agent and (wanted.user or wanted.delegate)):
+        raise Invalid("--isolate keeps what one agent learns about people: give --agent, and --user or --delegate.")

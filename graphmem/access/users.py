@@ -1,0 +1,29 @@
+"""What each person is granted. A delegated key reaches only what both it and the person hold."""
+
+from graphmem.model.accounts import Person
+from graphmem.model.caller import EVERYONE, Caller, Role, checked_grant, checked_name
+from graphmem.model.errors import NotFound
+from graphmem.model.memory import Kind
+from graphmem.store import accounts
+from graphmem.store.database import Database
+from graphmem.store.gate import Gate
+
+
+def grant(database: Database, admin: Caller, people: list[Person]) -> None:
+    """Replace these people's grants, all or none."""
+    admin.require(Role.ADMIN)
+    for person in people:
+        if person.user != EVERYONE:
+            checked_name(person.user)
+        for each in person.read + person.write:
+            checked_grant(each)
+    wanted = {person.entity for person in people if person.entity}
+    found = Gate(database.read, admin).memories(wanted)
+    if any(id_ not in found or found[id_].kind is not Kind.ENTITY for id_ in wanted):
+        raise NotFound("No such entity.")
+    accounts.save_grants(database, admin, people)
+
+
+def grants_of(database: Database, admin: Caller, user: str) -> Person:
+    admin.require(Role.ADMIN)
+    return accounts.find_user(database, admin.tenant, user) or Person(user=user)

@@ -1,0 +1,47 @@
+"""The command line. Results go to stdout and progress to stderr.
+
+Commands import what is slow to load only when they run.
+"""
+
+import errno
+import sys
+
+import typer
+from pydantic import ValidationError
+
+from graphmem.cli import db, demo, importing, keys, recall, serve
+from graphmem.model.errors import GraphmemError, Invalid, SetupError
+
+app = typer.Typer(
+    help="A permissioned knowledge-graph memory for enterprise agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("demo")(demo.demo)
+app.command("import")(importing.import_files)
+app.command("recall")(recall.recall)
+app.command("serve")(serve.serve)
+app.command("work")(serve.work)
+app.add_typer(keys.app, name="keys")
+app.add_typer(db.app, name="db")
+
+
+def main() -> None:
+    try:
+        app(prog_name="graphmem")
+    except (GraphmemError, OSError, ValidationError) as error:
+        explained = _explained(error)
+        print(explained, file=sys.stderr)
+        sys.exit(explained.exit_code)
+
+
+def _explained(error: GraphmemError | OSError | ValidationError) -> GraphmemError:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        return Invalid(f"{f'GRAPHMEM_{name.upper()}' if error.title == 'Settings' else name}: {first['msg']}.")
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return SetupError("The disk is full: free some space, or move GRAPHMEM_HOME and GRAPHMEM_CACHE to another.")
+    return SetupError(f"{error}.") if isinstance(error, OSError) else error

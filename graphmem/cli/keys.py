@@ -1,0 +1,84 @@
+"""graphmem keys"""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from graphmem.access.keys import NewKey, create_key, expire_key, revoke_key
+from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, session, show
+from graphmem.model.accounts import ApiKey
+from graphmem.model.caller import Role
+from graphmem.model.clock import now
+from graphmem.store.accounts import list_keys
+
+app = typer.Typer(help="Create, list, revoke and expire API keys.", no_args_is_help=True)
+
+Which = Annotated[str, typer.Argument(help="The key's id, or the key itself.")]
+When = Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", help="Such as 2027-01-31, or 30d.")]
+
+
+@app.command()
+def create(
+    user: Annotated[str | None, typer.Option(help="The person who holds it.")] = None,
+    agent: Annotated[str | None, typer.Option(help="The agent that holds it.")] = None,
+    read: Annotated[list[str] | None, typer.Option(help="A scope or pattern to read, instead of org.")] = None,
+    write: Annotated[list[str] | None, typer.Option(help="A scope or pattern to write and read.")] = None,
+    role: Annotated[list[Role] | None, typer.Option(help="Roles grant no reading of content.")] = None,
+    delegate: Annotated[bool, typer.Option("--delegate", help="Act for the person in X-Graphmem-User.")] = False,
+    isolate: Annotated[bool, typer.Option("--isolate", help="Keep what it learns of a person from others.")] = False,
+    expires: When = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Print a new key. It cannot be shown again."""
+    wanted = NewKey(
+        user=user,
+        agent=agent,
+        read=read or [],
+        write=write or [],
+        roles=role or [],
+        delegate=delegate,
+        isolate=isolate,
+        expires_at=expires,
+    )
+    with session(tenant) as (database, caller):
+        key, token = create_key(database, caller, wanted)
+    show(as_json, {"key": token} | _fields(key), token)
+
+
+@app.command("list")
+def list_all(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+    """List the tenant's keys, without their secrets."""
+    with session(tenant) as (database, _):
+        keys = list_keys(database, tenant)
+    lines = "\n".join(map(_line, keys)) or f"The tenant {tenant} has no keys."
+    show(as_json, {"items": list(map(_fields, keys)), "next": None}, lines)
+
+
+@app.command()
+def revoke(key: Which, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+    """End a key at once and for good."""
+    with session(tenant) as (database, caller):
+        revoked = revoke_key(database, caller, key)
+    show(as_json, _fields(revoked), _line(revoked))
+
+
+@app.command()
+def expire(key: Which, at: When = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+    """Set when a key ends: now, unless --at says otherwise."""
+    with session(tenant) as (database, caller):
+        changed = expire_key(database, caller, key, at or now())
+    show(as_json, _fields(changed), _line(changed))
+
+
+def _fields(key: ApiKey) -> dict[str, object]:
+    return key.model_dump(mode="json", exclude={"secret_hash"}) | {"status": key.status}
+
+
+def _line(key: ApiKey) -> str:
+    lists = {"read": key.read, "write": key.write, "roles": key.roles}
+    expires = f"{key.expires_at:%Y-%m-%dT%H:%MZ}" if key.expires_at else None
+    details = {"user": key.user, "agent": key.agent, **{k: ",".join(v) for k, v in lists.items()}, "expires": expires}
+    flags = ["delegate"] * key.delegate + ["isolate"] * key.isolate
+    return "  ".join([key.id, f"{key.status:7}", *(f"{k}={v}" for k, v in details.items() if v), *flags])

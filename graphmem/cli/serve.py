@@ -1,0 +1,65 @@
+"""graphmem serve, graphmem work"""
+
+import socket
+import sys
+from threading import Event
+from typing import Annotated
+
+import typer
+
+from graphmem import worker
+from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session, show
+from graphmem.model.errors import SetupError
+from graphmem.settings import Settings
+from graphmem.store import graph
+from graphmem.store.database import connect
+from graphmem.store.gate import Gate
+from graphmem.text.embedder import load_embedder
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    with_worker: Annotated[bool, typer.Option("--worker/--no-worker", help="Also run queued work.")] = True,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Serve the HTTP API, for every tenant: each key belongs to one."""
+    import uvicorn
+
+    from graphmem.api.app import create_app
+
+    settings = Settings()
+    _require_free(host, port)
+    with connect(settings) as database:
+        app = create_app(database, load_embedder(settings.cache), with_worker=with_worker)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/openapi.json")
+        sys.stdout.flush()
+        # No access log: addresses hold the names that people search for, and the audit trail has the rest.
+        uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
+
+
+def work(
+    until_done: Annotated[bool, typer.Option("--until-done", help="Stop once the tenant's work is done.")] = False,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Run queued work, such as making the vectors of a large import."""
+    with session(tenant) as (database, caller):
+        embedder = load_embedder(Settings().cache)
+        if not until_done:
+            worker.work(database, embedder, Event())
+        with progress("Working", graph.backlog(Gate(database.read, caller))) as advance:
+            worker.drain(database, embedder, caller.spaces, advance)
+        left = graph.backlog(Gate(database.read, caller))
+    show(as_json, {"backlog": left}, f"{left:,} memories are with other workers or await a retry." if left else "Done.")
+
+
+def _require_free(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        raise SetupError(
+            f"Port {port} on {host} is taken or not allowed: choose another with --port or --host."
+        ) from error

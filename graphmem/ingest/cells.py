@@ -1,0 +1,186 @@
+"""Reads typed cells. Where a spelling has two readings, the rest of the export settles it, or the user must."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
+
+from dateutil import parser
+
+from graphmem.ingest.profile import CellType
+from graphmem.ingest.table import Column, Table
+from graphmem.model.errors import Invalid
+
+Value = str | int | float | bool | date
+
+_BOOLEANS = dict.fromkeys(("true", "1", "yes", "y", "是"), True) | dict.fromkeys(("false", "0", "no", "n", "否"), False)
+_NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2}")
+_CURRENCY = r"[A-Z]{3}|[A-Z]{0,2}[$€£¥₹]|元"
+_AMOUNT = re.compile(rf"(-?)({_CURRENCY})? ?([-+]?[\d.,' ]*\d(?:[eE][-+]?\d{{1,2}})?) ?(?:%|({_CURRENCY}))?")
+_TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How dates and numbers are spelled. None: not known."""
+
+    dayfirst: bool | None = None
+    decimal_comma: bool | None = None
+    zone: tzinfo = UTC
+
+
+@dataclass
+class Survey:
+    """What one file's cells show of its conventions, by column."""
+
+    table: Table
+    rows: int = 0
+    votes: dict[Column, Counter[bool]] = field(default_factory=lambda: defaultdict(Counter))
+    doubts: dict[Column, tuple[int, str]] = field(default_factory=dict)  # the first cell with two readings
+
+
+def survey(table: Table) -> Survey:
+    found = Survey(table)
+    typed = [(place, column) for place, column in enumerate(table.columns()) if column.type in _EVIDENCE]
+    for row in table.rows():
+        found.rows += 1
+        for place, column in typed if row.cells else ():
+            readings = _EVIDENCE[column.type](_plain(row.cells[place]))
+            if len(readings) == 1:
+                found.votes[column].update(readings)
+            elif readings:
+                found.doubts.setdefault(column, (row.line, row.cells[place]))
+    return found
+
+
+def settle(one: Survey, others: list[Survey], told: Conventions) -> dict[Column, Conventions]:
+    """Go by what the user said, else the column, else the file, else the other files from the same product."""
+    kin = [each for each in others if each.table.profile.source == one.table.profile.source]
+    settled = {}
+    for column in one.table.columns():
+        number = column.type is CellType.NUMBER
+        choice = told.decimal_comma if number else told.dayfirst
+        if choice is None:
+            choice = _majority(one.votes[column]) if one.votes[column] else _agreed([one], number)
+        if choice is None:  # where commas separate cells, they do not mark decimals
+            choice = False if number and one.table.separator == "," else _agreed(kin, number)
+        if choice is None and column in one.doubts:
+            raise Invalid(_two_readings(one, column))
+        settled[column] = Conventions(bool(choice) and not number, bool(choice) and number, told.zone)
+    return settled
+
+
+def read_cell(text: str, type_: CellType, conventions: Conventions) -> Value:
+    """Raises ValueError with the cause."""
+    match type_:
+        case CellType.NUMBER:
+            return _number(_plain(text), bool(conventions.decimal_comma))
+        case CellType.BOOLEAN if text.lower() not in _BOOLEANS:
+            raise ValueError(f"{text[:40]!r} is neither true nor false")
+        case CellType.BOOLEAN:
+            return _BOOLEANS[text.lower()]
+        case CellType.DATE | CellType.TIME:
+            return _moment(_plain(text), type_, conventions)
+        case _:
+            return text
+
+
+def currency_of(text: str) -> str | None:
+    amount = _AMOUNT.fullmatch(_plain(text))
+    return (amount[2] or amount[4]) if amount else None
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+
+
+def _date_readings(text: str) -> tuple[bool, ...]:
+    """The values of `dayfirst` that it allows; none if it makes no difference."""
+    if not (found := _NUMERIC_DATE.match(text)) or int(found[1]) == int(found[3]):
+        return ()
+    first, second = int(found[1]), int(found[3])
+    if found[2] == "." and second <= 12:
+        return (True,)
+    return (True,) * (second <= 12) + (False,) * (first <= 12)
+
+
+def _number_readings(text: str) -> tuple[bool, ...]:
+    """The values of `decimal_comma` that it allows; none if it makes no difference."""
+    digits = amount[3] if (amount := _AMOUNT.fullmatch(text)) else ""
+    if not (marks := re.findall("[.,]", digits)):
+        return ()
+    if _TWO_READINGS.fullmatch(digits):
+        return (True, False)
+    last_is_decimal = marks.count(marks[-1]) == 1
+    return ((marks[-1] == ",") == last_is_decimal,)
+
+
+_EVIDENCE = {CellType.DATE: _date_readings, CellType.TIME: _date_readings, CellType.NUMBER: _number_readings}
+
+
+def _majority(votes: Counter[bool]) -> bool | None:
+    return None if votes[True] == votes[False] else votes[True] > votes[False]
+
+
+def _agreed(surveys: Iterable[Survey], number: bool) -> bool | None:
+    columns = [votes for each in surveys for c, votes in each.votes.items() if (c.type is CellType.NUMBER) == number]
+    choices = {_majority(votes) for votes in columns if votes}
+    return choices.pop() if len(choices) == 1 else None
+
+
+def _two_readings(found: Survey, column: Column) -> str:
+    line, text = found.doubts[column]
+    place = f"{found.table.path}, line {line}, column {column.heading}: {text!r}"
+    if column.type is CellType.NUMBER:
+        return f"{place} could hold a decimal or a thousands mark: pass --decimal-point or --decimal-comma."
+    return (
+        f"{place} could be day-first or month-first, and the other dates do not say: pass --dayfirst or --monthfirst."
+    )
+
+
+def _number(text: str, decimal_comma: bool) -> int | float:
+    amount = _AMOUNT.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", text))  # accountants bracket what is negative
+    digits = amount[3].translate(str.maketrans(",.", ".,") if decimal_comma else {}) if amount else ""
+    if not amount or not re.fullmatch(r"[-+]?(\d*|\d{1,3}([,' ]\d{2,3})*[,' ]\d{3})(\.\d+)?([eE].+)?", digits):
+        raise ValueError(f"{text[:40]!r} is not a number" + " as the others in its column are spelled" * bool(amount))
+    bare = re.sub("[,' ]", "", digits)
+    value = int(bare) if bare.isdigit() else float(bare)
+    return (int(value) if value == int(value) else value) * (-1 if amount[1] else 1)
+
+
+@lru_cache(maxsize=4096)
+def _moment(text: str, type_: CellType, conventions: Conventions) -> date:
+    """A date stays a date, and a time becomes UTC."""
+    if (readings := _date_readings(text)) and conventions.dayfirst not in readings:
+        order = "day-first" if conventions.dayfirst else "month-first"
+        raise ValueError(f"{text[:40]!r} is not a {order} date, as this column's are taken to be")
+    try:
+        moment = _parsed(text, bool(readings and conventions.dayfirst))
+        if type_ is CellType.DATE or ":" not in text:
+            return moment.date()
+        return (moment if moment.tzinfo else moment.replace(tzinfo=conventions.zone)).astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{text[:40]!r} is not a date: spell it like 2026-03-31 or 2026-03-31 14:05") from error
+
+
+def _parsed(text: str, dayfirst: bool) -> datetime:
+    if re.match(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$", text):
+        return datetime.fromisoformat(text)
+    text = re.sub(r"(\d+)年(\d+)月(\d+)日", r"\1-\2-\3 ", text)
+    text = re.sub(r"(上午|下午) ?([\d:]+)", lambda found: f"{found[2]} {'AM' if found[1] == '上午' else 'PM'}", text)
+    text = re.sub(r"(?:GMT|UTC)(?=[+-])", "", text)  # dateutil would read GMT+8 as POSIX does, westwards
+    # It fills in what is missing from a default, so a whole date is one on which two defaults agree.
+    defaults = datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-02")
+    first, second = (parser.parse(text, default=each, dayfirst=dayfirst, tzinfos=_zone) for each in defaults)
+    if first != second:
+        raise ValueError(text)
+    return first
+
+
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+    if name and offset is None:  # CST, for one, is used in both China and America
+        raise ValueError(name)
+    return None if offset is None else timezone(timedelta(seconds=offset))

@@ -1,0 +1,75 @@
+extends: _common.yaml
+record: ci
+type: configuration_item
+type_from: [sys_class_name, class]
+type_prefix: cmdb_ci
+recognise:
+  all: [name]
+  any: [sys_class_name, class, install_status, operational_status, sys_class_path]
+  none: [number, user_name]
+id: sys_id
+# A list export has no sys_id.
+key_without_id: [name, sys_class_name, class, serial_number, asset_tag, tag, sys_created_on]
+known_by_name: true
+name: [[name]]
+created: [sys_created_on]
+shown:
+  short_description: text
+  operational_status: text
+  install_status: text
+  environment: text
+  used_for: text
+  busines_criticality: text
+  assigned_to: text
+  owned_by: text
+  managed_by: text
+  support_group: text
+  assignment_group: text
+  company: text
+  department: text
+  location: text
+  ip_address: identifier
+  host_name: identifier
+  fqdn: identifier
+  os: text
+  os_version: text
+  version: text
+  serial_number: identifier
+  asset_tag: identifier
+  tag: identifier
+  model_id: text
+  model_number: text
+  manufacturer: text
+  vendor: text
+  mac_address: identifier
+  dns_domain: text
+  warranty_expiration: date
+  cost: number
+  cost_cc: text
+  cost_center: text
+  purchase_date: date
+  install_date: time
+  po_number: text
+  invoice_number: text
+kept:
+  class: text
+  asset: text
+  assigned: time
+  category: text
+  subcategory: text
+  attested: boolean
+  can_print: boolean
+  monitor: boolean
+  unverified: boolean
+  skip_sync: boolean
+  fault_count: text
+  discovery_source: text
+  first_discovered: time
+  last_discovered: time
+references:
+  - {column: assigned_to, link: ASSIGNED_TO, to: user, named: person}
+  - {column: owned_by, link: OWNED_BY, to: user, named: person}
+  - {column: managed_by, link: MANAGED_BY, to: user, named: person}
+  - {column: support_group, link: SUPPORTED_BY, to: group, named: group}
+  - {column: assignment_group, link: ASSIGNED_TO, to: group, named: group}
+  - {column: company, link: BELONGS_TO, to: company, named: company}

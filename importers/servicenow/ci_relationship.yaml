@@ -1,0 +1,13 @@
+# A row of cmdb_rel_ci is an edge. `Depends on::Used by` reads from the parent to the child, then back.
+extends: _common.yaml
+record: ci_relationship
+recognise:
+  all: [parent, child, type]
+created: [sys_created_on]
+edge: {start: parent, end: child, link: type, between: ci}
+spellings:
+  parent.name: parent
+  parent.sys_id: parent
+  child.name: child
+  child.sys_id: child
+  type.name: type
