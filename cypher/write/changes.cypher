@@ -78,7 +78,7 @@ RETURN c.id AS id
 // A second request with the same idempotency key waits here for the first, then finds its answer.
 MERGE (r:Receipt {id: $id})
 SET r.at = coalesce(r.at, $now)
-RETURN r.request AS request, r.response AS response, r.spaces AS spaces, r.memories AS memories
+RETURN r.request AS request, r.response AS response, r.spaces AS spaces
 
 // name: fill_receipt
 MATCH (r:Receipt {id: $id})

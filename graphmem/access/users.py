@@ -2,7 +2,6 @@
 
 from graphmem.model.accounts import Person
 from graphmem.model.caller import EVERYONE, Caller, Role, checked_grant, checked_name
-from graphmem.model.errors import NotFound
 from graphmem.model.memory import Kind
 from graphmem.store import accounts
 from graphmem.store.database import Database
@@ -17,10 +16,7 @@ def grant(database: Database, admin: Caller, people: list[Person]) -> None:
             checked_name(person.user)
         for each in person.read + person.write:
             checked_grant(each)
-    wanted = {person.entity for person in people if person.entity}
-    found = Gate(database.read, admin).memories(wanted)
-    if any(id_ not in found or found[id_].kind is not Kind.ENTITY for id_ in wanted):
-        raise NotFound("No such entity.")
+    Gate(database.read, admin).each((person.entity for person in people if person.entity), Kind.ENTITY)
     accounts.save_grants(database, admin, people)
 
 

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import nullcontext
 from threading import Event
 from typing import Annotated
 
@@ -32,12 +33,14 @@ def serve(
     settings = Settings()
     _require_free(host, port)
     with connect(settings) as database:
-        app = create_app(database, load_embedder(settings.cache), with_worker=with_worker)
+        embedder = load_embedder(settings.cache)
+        app = create_app(database, embedder)
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/openapi.json")
+        show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
         sys.stdout.flush()
-        # No access log: addresses hold the names that people search for, and the audit trail has the rest.
-        uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
+        with worker.in_background(database, embedder) if with_worker else nullcontext():
+            # No access log: addresses hold the names that people search for, and the audit trail has the rest.
+            uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
 
 
 def work(

@@ -43,7 +43,7 @@ class Authority(StrEnum):
 
 
 class Update(BaseModel, frozen=True):
-    """One step in an event's life. What it leaves out stays as it was."""
+    """One step in an event's life, or one run of a procedure. What it leaves out stays as it was."""
 
     at: datetime
     state: str | None = None
@@ -85,7 +85,7 @@ class Memory:
     attribute: str | None = None
     value: Any = None
 
-    updates: tuple[Update, ...] = ()  # an event's, oldest first
+    updates: tuple[Update, ...] = ()  # oldest first
 
     steps: tuple[str, ...] = ()
     successes: int = 0
@@ -114,14 +114,21 @@ class Memory:
     def dated(self) -> datetime:
         return self.valid_from or self.recorded_at
 
+    @property
+    def since(self) -> int:
+        """A planned event, or an entity that starts next week, is known before then."""
+        known_early = self.kind in (Kind.ENTITY, Kind.EVENT)
+        return min(ticks(self.valid_from), ticks(self.recorded_at)) if known_early else ticks(self.valid_from)
+
+    @property
+    def stub(self) -> "Stub":
+        return Stub(self.id, self.kind, self.type, self.name)
+
     def window(self) -> tuple[int, int]:
         """From when and until when reads find it. It is empty for what is not believed."""
         if self.status not in (Status.ACTIVE, Status.SUPERSEDED):
             return FOREVER, ALWAYS
-        since = ticks(self.valid_from)
-        if self.kind in (Kind.ENTITY, Kind.EVENT):  # a planned event is known before it happens
-            since = min(since, ticks(self.recorded_at))
-        return since, min(ticks(self.valid_to, FOREVER), ticks(self.expires_at, FOREVER))
+        return self.since, min(ticks(self.valid_to, FOREVER), ticks(self.expires_at, FOREVER))
 
     def status_at(self, moment: datetime) -> Status:
         if self.status in (Status.ACTIVE, Status.SUPERSEDED):

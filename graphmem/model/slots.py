@@ -1,15 +1,24 @@
 """Which value of an attribute holds when."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from graphmem.model.ids import digest
 from graphmem.model.memory import Memory, Status
+from graphmem.model.vocabulary import snake_case
+
+_NO_SUBJECT = "own-"
 
 
 @dataclass(frozen=True)
 class Settlement:
     values: list[Memory]
     supersessions: set[tuple[str, str]]  # the ids of (newer, older)
+
+
+def topic_of(tenant: str, subject: str | None, attribute: str) -> str:
+    return _NO_SUBJECT * (not subject) + digest(tenant, subject, snake_case(attribute))
 
 
 def settle(values: list[Memory], moment: datetime) -> Settlement:
@@ -33,6 +42,21 @@ def settle(values: list[Memory], moment: datetime) -> Settlement:
             supersessions.add((value.id, holder.id))
         holder = settled[value.id] = replace(value, status=Status.ACTIVE, valid_to=None)
     return Settlement(list(settled.values()), supersessions)
+
+
+def contests(memories: list[Memory]) -> list[list[Memory]]:
+    """A contest for each topic. A slot with no subject speaks of its own scope, so other scopes are no rivals."""
+    topics = defaultdict(list)
+    for memory in memories:
+        if memory.topic:
+            topics[memory.topic, memory.topic.startswith(_NO_SUBJECT) and memory.scope].append(memory)
+    return list(map(contest, topics.values()))
+
+
+def prevailing(memories: list[Memory]) -> list[Memory]:
+    """These, without the values that lose to another scope's."""
+    kept = {value.id for values in contests(memories) for value in values}
+    return [memory for memory in memories if not memory.topic or memory.id in kept]
 
 
 def contest(rivals: list[Memory]) -> list[Memory]:

@@ -33,8 +33,17 @@ class Gate:
 
     def memory(self, id_: str, kind: Kind | None = None) -> Memory:
         """A hidden memory answers exactly as a missing one."""
-        found = self.memories([id_]).get(id_)
-        if not found or kind not in (None, found.kind):
+        return self.each([id_], kind)[0]
+
+    def each(self, ids: Iterable[str], kind: Kind | None = None) -> list[Memory]:
+        """All of these memories, or an error."""
+        wanted = dict.fromkeys(ids)
+        found = [
+            memory
+            for memory in self.memories(wanted).values()
+            if kind in (None, memory.kind) and not (self.as_of and memory.since > ticks(self.as_of))
+        ]
+        if len(found) < len(wanted):
             raise NotFound(f"No such {kind or 'memory'}.")
         return found
 

@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Generic
+from typing import Annotated, Generic, cast
 
 from pydantic import Field, TypeAdapter
 
@@ -12,6 +12,7 @@ from graphmem.model.errors import Invalid
 from graphmem.store.queries import Row, T
 
 _PLACE = TypeAdapter(list[Annotated[int, Field(gt=-(2**63), lt=2**63)] | str])
+_NUMBER = TypeAdapter(int)
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,22 @@ class Paging:
 
     def parameters(self) -> Row:
         """One more than the page is fetched, to know whether another follows."""
-        try:
-            place = _PLACE.validate_json(base64.urlsafe_b64decode(self.cursor + "==")) if self.cursor else None
-        except ValueError as error:
-            raise Invalid("cursor: pass the `next` of the page before, unchanged.") from error
-        return {"limit": self.limit + 1, "cursor": place}
+        return {"limit": self.limit + 1, "cursor": self._place(_PLACE)}
+
+    def within(self, items: list[T], number: Callable[[T], int]) -> Listing[T]:
+        """A page of a list that is already loaded, in the order of its items' numbers."""
+        last = self._place(_NUMBER) or 0
+        page = [{"place": number(item), "item": item} for item in items if number(item) > last]
+        return self.listing([{"page": page, "total": len(items)}], lambda item: cast(T, item))
 
     def listing(self, rows: list[Row], convert: Callable[[Row], T]) -> Listing[T]:
         page = rows[0]["page"]
         last = json.dumps(page[self.limit - 1]["place"]) if len(page) > self.limit else None
         cursor = base64.urlsafe_b64encode(last.encode()).decode().rstrip("=") if last else None
         return Listing([convert(row["item"]) for row in page[: self.limit]], cursor, rows[0]["total"])
+
+    def _place(self, shape: TypeAdapter[T]) -> T | None:
+        try:
+            return shape.validate_json(base64.urlsafe_b64decode(self.cursor + "==")) if self.cursor else None
+        except ValueError as error:
+            raise Invalid("cursor: pass the `next` of the page before, unchanged.") from error

@@ -34,7 +34,8 @@ class Writer:
     def __init__(self, run: Run, caller: Caller, commit: Commit, link_types: set[str], embed: Embed | None) -> None:
         self.caller = caller
         self.commit = commit
-        self.scopes: set[str] = set()
+        self.entered: set[str] = set()
+        self.scopes: set[str] = set()  # those of them in which something changed
         self.saved: dict[str, Memory] = {}
         self._run = run
         self._link_types = link_types
@@ -44,6 +45,13 @@ class Writer:
     def gate(self) -> Gate:
         """Reads inside the transaction."""
         return Gate(self._run, self.caller)
+
+    def enter(self, scope: str | None) -> str:
+        """Require the right to write there. A scope that only a pattern covers may be new, so it is opened to read."""
+        self.entered.add(scope := self.caller.writable(scope))
+        if scope not in self.caller.reads:
+            self.caller = replace(self.caller, reads=self.caller.reads | {scope})
+        return scope
 
     def lock(self, *names: str) -> None:
         self._run(WRITE["lock"], ids=sorted(names))
@@ -55,9 +63,7 @@ class Writer:
     def apply(self, changes: ChangeSet) -> None:
         if not changes:
             return
-        self.scopes |= {self.caller.writable(scope) for scope in changes.scopes()}
-        # A scope that only a pattern covers may be new; the writer can read back what it wrote.
-        self.caller = replace(self.caller, reads=self.caller.reads | self.scopes)
+        self.scopes |= set(map(self.enter, changes.scopes()))
         revisions = [self._stamped(each) for each in changes.revisions]
         self._create([each.after for each in revisions if not each.before])
         self._revise(revisions)
@@ -152,7 +158,11 @@ class Request:
     def write(self, action: str, answer_type: type[Answer], work: Callable[[Writer], Answer]) -> Answer:
         def attempt(run: Run) -> Answer:
             writer = Writer(run, self.caller, Commit(action), self.database.link_types, self.embed)
-            return self._once(run, writer, answer_type, work) if self.idempotency_key else work(writer)
+            answer = self._once(run, writer, answer_type, work) if self.idempotency_key else work(writer)
+            if not writer.scopes:  # it was a repeat, or all was already as asked; the answer still shows a memory
+                shown = {str(getattr(answer, "id", "")): getattr(answer, "version", audit.UNKNOWN_VERSION)}
+                run(SYSTEM["record_audit"], audit=audit.entry(self.caller, f"{action} (no change)", shown))
+            return answer
 
         return self.database.transact(attempt)
 
@@ -162,13 +172,11 @@ class Request:
         receipt = run(WRITE["take_receipt"], id=id_, now=now())[0]
         if receipt["request"] is None:
             answer = work(writer)
-            kept = {"spaces": [space_of(caller.tenant, s) for s in writer.scopes], "memories": list(writer.saved)}
+            kept = {"spaces": [space_of(caller.tenant, s) for s in writer.entered], "memories": list(writer.saved)}
             run(WRITE["fill_receipt"], id=id_, request=self.fingerprint, response=answer.model_dump_json(), **kept)
             return answer
         if receipt["request"] != self.fingerprint:
             raise Invalid("Idempotency-Key: this key was already used for a different request.")
         if not set(receipt["spaces"]) <= set(caller.spaces):
             raise Forbidden("This request was already done, in a scope that this key may not read.")
-        replayed = dict.fromkeys(receipt["memories"], audit.UNKNOWN_VERSION)
-        run(SYSTEM["record_audit"], audit=audit.entry(caller, f"{writer.commit.action} (repeated)", replayed))
         return answer_type.model_validate_json(receipt["response"])

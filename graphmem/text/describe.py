@@ -1,6 +1,7 @@
 """A memory in words: for the keyword index, for its vector, and for a reader."""
 
 import json
+import re
 import textwrap
 from dataclasses import dataclass
 from datetime import date
@@ -23,7 +24,7 @@ def passages(memory: Memory) -> list[Passage]:
     """One passage for each chunk of its text. Nothing from another memory is mixed in, as scopes may differ."""
     body = _body(memory)
     first, *rest = textwrap.wrap(body, CHINESE_CHUNK if HAN_RUN.search(body) else CHUNK) or [""]
-    heading = " ".join([memory.name, words(memory.type or ""), *memory.aliases, memory.state or ""])
+    heading = " ".join([memory.name, words(memory.type or ""), *memory.aliases, (memory.kind is Kind.EVENT and memory.state) or ""])
     fields = " ".join(f"{label} {value}" for label, value in shown_fields(memory))
     slot = f"{words(memory.attribute)} {spell(memory.value)}" if memory.attribute else ""
     lead = Passage(_joined(f"{heading} {first} {slot} {fields} {' '.join(memory.identifiers)}"), _gist(memory, first))
@@ -36,6 +37,11 @@ def shown_fields(memory: Memory) -> list[tuple[str, str]]:
 
 def words(symbol: str) -> str:
     return symbol.replace("_", " ")
+
+
+def whole_word(text: str) -> str:
+    """A pattern that finds `npm` in "we use npm" and in "用npm", but not in "pnpm"."""
+    return rf"(?<![A-Za-z0-9])(?<!\d[.,]){re.escape(text)}(?![A-Za-z0-9]|[.,]\d)"
 
 
 def spell(value: object) -> str:

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 
 from graphmem.model.memory import Kind, Memory
-from graphmem.model.vocabulary import PEOPLE
+from graphmem.model.vocabulary import PEOPLE, snake_case
 from graphmem.text.terms import HAN_RUN, name_key
 
 LONGEST_NAME = 255
@@ -37,7 +37,7 @@ def names_of(memory: Memory) -> dict[str, tuple[str, Naming]]:
     if memory.kind not in (Kind.ENTITY, Kind.EVENT):
         return {}
     names = [memory.name, *memory.aliases] if memory.kind is Kind.ENTITY else []
-    found = [(part, Naming.PART) for name in names for part in _parts(name, memory.type in PEOPLE)]
+    found = [(part, Naming.PART) for name in names for part in _parts(name, snake_case(memory.type or "") in PEOPLE)]
     found += [(short, Naming.NAME) for name in names for short in _short_forms(name)]
     found += [(spelling, Naming.IDENTIFIER) for each in memory.identifiers for spelling in _spellings(each)]
     found += [(name, Naming.NAME) for name in names]

@@ -1,8 +1,9 @@
 """The job loop. Any number of workers can share one store."""
 
 import logging
-from collections.abc import Callable
-from threading import Event
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
 
 from graphmem.model.errors import Unavailable
 from graphmem.store import jobs
@@ -26,6 +27,18 @@ def work(database: Database, embedder: Embedder, stop: Event) -> None:
             busy = 0
         if not busy:
             stop.wait(IDLE_SECONDS)
+
+
+@contextmanager
+def in_background(database: Database, embedder: Embedder) -> Iterator[None]:
+    stop = Event()
+    thread = Thread(target=work, args=(database, embedder, stop), name="worker", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
 
 
 def drain(database: Database, embedder: Embedder, spaces: list[str], advance: Callable[[int], None]) -> None:

@@ -1,0 +1,1 @@
+"""The HTTP API: thin routes onto memory/, recall/ and access/."""

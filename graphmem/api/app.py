@@ -1,0 +1,26 @@
+"""Puts the routes together. The app holds no state of its own, so any number can share one Neo4j."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from graphmem.api import administration, entities, health, memories, problems, recall
+from graphmem.store.database import Database
+from graphmem.text.embedder import Embedder
+
+
+def create_app(database: Database, embedder: Embedder) -> FastAPI:
+    app = FastAPI(
+        title="graphmem",
+        summary="A permissioned knowledge-graph memory for enterprise agents.",
+        version=version("graphmem"),
+        responses=problems.DESCRIBED,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.database, app.state.embedder = database, embedder
+    for routes in (recall, entities, memories, administration, health):
+        app.include_router(routes.router)
+    app.add_middleware(health.Timed)
+    problems.answer_failures(app)
+    return app

@@ -1,0 +1,135 @@
+"""What the API answers."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from datetime import datetime
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Status, Stub, Update
+
+Item = TypeVar("Item")
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(default=None, description="The `cursor` of the next page.")
+    total: int | None = Field(default=None, description="Given when asked for by `count=true`.")
+
+
+class Named(BaseModel):
+    id: str
+    kind: Kind
+    type: str | None
+    name: str
+
+    @classmethod
+    def of_stub(cls, stub: Stub) -> "Named":
+        return Named(id=stub.id, kind=stub.kind, type=stub.type, name=stub.name)
+
+
+class MemoryView(Named):
+    text: str
+    status: Status
+    scope: str
+    version: int
+    commit: str = Field(description="The commit that wrote this version.")
+    source: str
+    origin: str | None = Field(description="The file and line of an imported record.")
+    authority: Authority
+    confidence: float
+    importance: int
+    pinned: bool
+    recorded_at: datetime
+    revised_at: datetime | None
+    valid_from: datetime | None
+    valid_to: datetime | None
+    expires_at: datetime | None
+    attributes: dict[str, Any]
+    aliases: list[str]
+    attribute: str | None
+    value: Any
+    steps: list[str]
+    successes: int
+    failures: int
+    state: str | None
+    open: bool | None
+    priority: int | None
+    updates: list[Update]
+
+    @classmethod
+    def of(cls, memory: Memory, moment: datetime, **more: object) -> Self:
+        stored = {name: getattr(memory, name) for name in MemoryView.model_fields}
+        return cls.model_validate(stored | {"status": memory.status_at(moment)} | more)
+
+
+class MemoryDetail(MemoryView):
+    about: list[str]
+
+
+class LinkView(BaseModel):
+    model_config = ConfigDict(validate_by_name=True)
+
+    id: str
+    type: str
+    start: str = Field(alias="from")
+    end: str = Field(alias="to")
+    scope: str
+    source: str
+    valid_from: datetime | None
+    valid_to: datetime | None
+
+    @classmethod
+    def of(cls, link: Link, **more: object) -> Self:
+        return cls.model_validate({each.name: getattr(link, each.name) for each in fields(link)} | more)
+
+
+class WrittenLink(LinkView):
+    commit: str | None = Field(description="Null if the link was already as asked.")
+
+
+class NeighbourView(LinkView):
+    direction: Literal["out", "in"]
+    other: Named
+
+    @classmethod
+    def of_neighbour(cls, neighbour: Neighbour) -> Self:
+        direction = "out" if neighbour.outgoing else "in"
+        return cls.of(neighbour.link, direction=direction, other=Named.of_stub(neighbour.other))
+
+
+class EntityPage(MemoryView):
+    """The newest of each list. /neighbours, /timeline and /v1/memories?about= page through the rest."""
+
+    links: list[NeighbourView]
+    facts: list[MemoryView]
+    events: list[MemoryView]
+    rules: list[MemoryView]
+    procedures: list[MemoryView]
+    totals: dict[str, int] = Field(description="How many each list has in all.")
+
+
+class PathView(BaseModel):
+    nodes: list[Named]
+    links: list[LinkView]
+
+
+class Paths(Page[PathView]):
+    truncated: bool = Field(description="A hub cut the search short, so other paths may exist.")
+
+
+class Stats(BaseModel):
+    memories: dict[Kind, int]
+    links: int
+    backlog: int = Field(description="Memories that still wait for their vectors.")
+
+
+def named_in(view: object) -> Iterator[Named]:
+    """Every memory that an answer shows or names."""
+    if isinstance(view, Named):
+        yield view
+    parts = vars(view).values() if isinstance(view, BaseModel) else view if isinstance(view, list) else ()
+    for part in parts:
+        if isinstance(part, BaseModel | list):
+            yield from named_in(part)

@@ -1,0 +1,114 @@
+"""One authenticated request: its caller, and its ways to read and to write."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Header, Query
+from fastapi import Request as HttpRequest
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel
+
+from graphmem.access.callers import authenticate
+from graphmem.api.views import MemoryView, Page, named_in
+from graphmem.model.caller import Caller
+from graphmem.model.errors import Invalid, Unauthenticated
+from graphmem.model.fields import Moment
+from graphmem.model.ids import digest
+from graphmem.store.audit import record_read
+from graphmem.store.database import Database
+from graphmem.store.gate import Gate
+from graphmem.store.paging import Listing, Paging
+from graphmem.store.writer import Request, Writer
+from graphmem.text.embedder import Embedder
+
+View = TypeVar("View", bound=BaseModel)
+Item = TypeVar("Item")
+_bearer = HTTPBearer(auto_error=False, description="A key from `graphmem keys create`.")
+
+
+@dataclass(frozen=True)
+class Visit:
+    database: Database
+    embedder: Embedder
+    caller: Caller
+
+    def gate(self, as_of: datetime | None = None) -> Gate:
+        return Gate(self.database.read, self.caller, as_of)
+
+    def audited(self, action: str, answer: View, *asked_about: str | None) -> View:
+        named = list(named_in(answer))
+        versions = {each.id: each.version for each in named if isinstance(each, MemoryView)}
+        record_read(self.database, self.caller, action, versions, [*filter(None, asked_about), *(x.id for x in named)])
+        return answer
+
+
+def _visit(
+    request: HttpRequest,
+    credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+    x_graphmem_user: Annotated[str | None, Header(description="Whom a delegated key acts for, in UTF-8.")] = None,
+    x_graphmem_conversation: Annotated[str | None, Header(max_length=255, description="For the audit trail.")] = None,
+) -> Visit:
+    if not credentials:
+        raise Unauthenticated("Send a key as `Authorization: Bearer KEY`.")
+    state = request.app.state
+    caller = authenticate(state.database, credentials.credentials, _utf8(x_graphmem_user))
+    return Visit(state.database, state.embedder, replace(caller, conversation=_utf8(x_graphmem_conversation)))
+
+
+def _utf8(header: str | None) -> str | None:
+    try:
+        return header.encode("latin-1").decode() if header else None
+    except UnicodeError as error:
+        raise Invalid("X-Graphmem-User and X-Graphmem-Conversation must be UTF-8.") from error
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+AsOf = Annotated[Moment | None, Query(description="Answer as things stood then.")]
+
+
+@dataclass(frozen=True)
+class Change:
+    visit: Visit
+    target: str
+    idempotency_key: str | None
+
+    def __call__(self, action: str, asked: BaseModel | None, answer: type[View], work: Callable[[Writer], View]) -> View:
+        fingerprint = digest(action, self.target, asked and asked.model_dump(exclude_unset=True))
+        visit = self.visit
+        request = Request(visit.database, visit.caller, visit.embedder.embed, self.idempotency_key, fingerprint)
+        return request.write(action, answer, work)
+
+
+async def _change(
+    request: HttpRequest,
+    visit: Visiting,
+    idempotency_key: Annotated[
+        str | None, Header(max_length=255, description="A retry with the same key gets the first answer.")
+    ] = None,
+) -> Change:
+    return Change(visit, f"{request.url.path}?{request.url.query}", idempotency_key)
+
+
+Changing = Annotated[Change, Depends(_change)]
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    paging: Paging
+    count: bool
+
+    def of(self, listing: Listing[Item], views: list[View]) -> Page[View]:
+        return Page(items=views, next=listing.next, total=listing.total if self.count else None)
+
+
+async def _page(
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+    cursor: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
+    count: Annotated[bool, Query(description="Also give `total`.")] = False,
+) -> PageRequest:
+    return PageRequest(Paging(limit, cursor), count)
+
+
+Paged = Annotated[PageRequest, Depends(_page)]

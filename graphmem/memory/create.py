@@ -1,0 +1,73 @@
+"""New entities and memories."""
+
+from dataclasses import replace
+
+from graphmem.memory.attributes import with_attributes
+from graphmem.memory.inputs import NewEntity, NewMemory
+from graphmem.memory.slots import lock_slots, save_settled
+from graphmem.model.changes import ChangeSet
+from graphmem.model.clock import now
+from graphmem.model.memory import Kind, Link, Memory, Update
+from graphmem.model.slots import topic_of
+from graphmem.model.vocabulary import is_open, subject_link_for
+from graphmem.store.writer import Writer
+from graphmem.text.names import caption
+
+CAPTION = 80
+
+
+def create_entity(writer: Writer, new: NewEntity) -> Memory:
+    blank = Memory(
+        kind=Kind.ENTITY,
+        type=new.type,
+        name=new.name.strip(),
+        text=new.name.strip(),
+        aliases=tuple(new.aliases),
+        scope=writer.enter(new.scope),
+        authority=writer.caller.authority(new.authority),
+        source=new.source or writer.caller.name,
+        valid_from=new.valid_from,
+    )
+    changes = ChangeSet()
+    changes.save(None, with_attributes(blank, new.attributes))
+    writer.apply(changes)
+    return writer.saved[blank.id]
+
+
+def create_memory(writer: Writer, new: NewMemory) -> Memory:
+    memory = _drafted(writer, new)
+    lock_slots(writer, memory, memory.scope)
+    changes = ChangeSet(links=[_subject_link(memory, subject.id) for subject in writer.gate.each(new.about)])
+    save_settled(writer, changes, None, memory)
+    writer.apply(changes)
+    return writer.saved[memory.id]
+
+
+def _drafted(writer: Writer, new: NewMemory) -> Memory:
+    caller, since = writer.caller, new.valid_from or now()
+    memory = Memory(
+        kind=new.kind,
+        type=new.type,
+        name=caption(new.text, CAPTION),
+        text=new.text,
+        scope=writer.enter(new.scope),
+        authority=caller.authority(new.authority),
+        source=new.source or caller.name,
+        valid_from=since,
+        expires_at=new.expires_at,
+        pinned=new.pinned,
+        importance=new.importance,
+        confidence=new.confidence,
+        topic=topic_of(caller.tenant, next(iter(new.about), None), new.attribute) if new.attribute else None,
+        attribute=new.attribute,
+        value=new.value,
+        steps=tuple(new.steps),
+    )
+    open_ = is_open(new.state) if new.open is None and new.state else new.open
+    first = Update(at=since, state=new.state, open=open_, priority=new.priority)
+    return memory if first == Update(at=since) else replace(memory, updates=(first,))
+
+
+def _subject_link(memory: Memory, subject: str) -> Link:
+    """It has no times of its own: it shows whenever the memory does."""
+    return Link(type=subject_link_for(memory.kind), start=memory.id, end=subject, scope=memory.scope, source=memory.source)

@@ -1,0 +1,126 @@
+"""Corrections, sharing, archiving, and the updates that events and procedures gather."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from graphmem.memory.attributes import with_attributes
+from graphmem.memory.create import CAPTION
+from graphmem.memory.inputs import NewUpdate, Patch, misplaced
+from graphmem.memory.slots import lock_slots, save_settled
+from graphmem.model.caller import Caller
+from graphmem.model.changes import ChangeSet
+from graphmem.model.clock import now
+from graphmem.model.errors import Invalid, Stale
+from graphmem.model.memory import Kind, Memory, Status, Update
+from graphmem.model.vocabulary import SUBJECT_LINKS, is_open
+from graphmem.store import graph
+from graphmem.store.writer import Writer
+from graphmem.text.describe import spell, whole_word
+from graphmem.text.names import caption
+
+_PLAIN_FIELDS = {"scope", "valid_from", "pinned", "importance", "confidence"}
+
+
+def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> Memory:
+    before = _taken(writer, id_, kind, asked.scope)
+    if asked.version not in (None, before.version):
+        raise Stale(f"This memory is now at version {before.version}, not {asked.version}: read it again.")
+    if problem := misplaced(asked, before.kind):
+        raise Invalid(f"{problem}.")
+    after = _patched(before, asked, writer.caller)
+    changes = ChangeSet()
+    save_settled(writer, changes, before, after)
+    if after.scope != before.scope:
+        _move_subject_links(writer, changes, before, after.scope)
+    writer.apply(changes)
+    return writer.saved.get(id_, before)
+
+
+def add_update(writer: Writer, id_: str, new: NewUpdate) -> Memory:
+    before = _taken(writer, id_, None, None)
+    if before.kind not in (Kind.EVENT, Kind.PROCEDURE):
+        raise Invalid(f"Only events and procedures take updates: change this {before.kind} with PATCH.")
+    if problem := misplaced(new, before.kind):
+        raise Invalid(f"{problem}.")
+    changes = ChangeSet()
+    changes.save(before, _moved_on(before, new) if before.kind is Kind.EVENT else _tried(before, new))
+    writer.apply(changes)
+    return writer.saved[id_]
+
+
+def _taken(writer: Writer, id_: str, kind: Kind | None, destination: str | None) -> Memory:
+    """The memory as it stands, once nothing else can change it or its slots."""
+    seen = writer.gate.memory(id_, kind)
+    lock_slots(writer, seen, writer.enter(seen.scope), writer.enter(destination or seen.scope))
+    writer.lock_memories([id_])
+    memory = writer.gate.memory(id_, kind)
+    if memory.scope != seen.scope:
+        raise Stale("This memory has just moved to another scope: read it again.")
+    return memory
+
+
+def _patched(before: Memory, asked: Patch, caller: Caller) -> Memory:
+    after = with_attributes(_reworded(before, asked), asked.attributes)
+    authority = caller.authority(asked.authority)
+    if after != before:  # the content is now the editor's word
+        lowest = min(authority, before.authority, key=lambda each: each.rank)
+        after = replace(after, state_from=now(), authority=lowest)
+    changes: dict[str, Any] = asked.model_dump(include=_PLAIN_FIELDS, exclude_none=True)
+    if asked.authority:
+        changes["authority"] = authority
+    if "expires_at" in asked.model_fields_set:
+        changes["expires_at"] = asked.expires_at
+    if asked.status == Status.ARCHIVED or (asked.status and before.status is Status.ARCHIVED):
+        changes["status"] = Status(asked.status)
+    return replace(after, **changes)
+
+
+def _reworded(memory: Memory, asked: Patch) -> Memory:
+    text, value = _in_agreement(memory, asked)
+    return replace(
+        memory,
+        name=asked.name or (memory.name if text == memory.text else caption(text, CAPTION)),
+        text=asked.name or text,
+        value=value,
+        steps=memory.steps if asked.steps is None else tuple(asked.steps),
+        aliases=memory.aliases if asked.aliases is None else tuple(asked.aliases),
+    )
+
+
+def _in_agreement(memory: Memory, asked: Patch) -> tuple[str, object]:
+    """Text and value after the change. When only one is corrected, the other must not go on saying the old thing."""
+    old = re.compile(whole_word(spell(memory.value)), re.IGNORECASE)
+    stated = memory.value is not None and old.search(memory.text)
+    if "value" not in asked.model_fields_set:
+        text = asked.text or memory.text
+        return text, None if stated and not old.search(text) else memory.value
+    if asked.text or not stated or asked.value in (None, memory.value):
+        return asked.text or memory.text, asked.value
+    if len(old.findall(memory.text)) > 1:
+        raise Invalid("The text states the old value more than once: send `text` with `value`.")
+    return old.sub(lambda _: spell(asked.value), memory.text), asked.value
+
+
+def _move_subject_links(writer: Writer, changes: ChangeSet, memory: Memory, scope: str) -> None:
+    """What a memory is about is part of it. Other links have scopes of their own, which stay."""
+    for link in graph.open_links(writer.gate, [memory.id]):
+        if link.type in SUBJECT_LINKS and link.scope == memory.scope:
+            changes.closed.append((link, now()))
+            changes.links.append(replace(link, id="", scope=scope))
+
+
+def _moved_on(event: Memory, new: NewUpdate) -> Memory:
+    open_ = is_open(new.state) if new.open is None and new.state else new.open
+    update = Update(at=new.at or now(), state=new.state, open=open_, priority=new.priority, text=new.text)
+    if update == Update(at=update.at):
+        raise Invalid("An event's update needs a `state`, `text`, `open` or `priority`.")
+    return event.with_update(update)
+
+
+def _tried(procedure: Memory, new: NewUpdate) -> Memory:
+    if not new.outcome:
+        raise Invalid("A procedure's update needs an `outcome`: success or failure.")
+    worked = new.outcome == "success"
+    counted = replace(procedure, successes=procedure.successes + worked, failures=procedure.failures + (not worked))
+    return counted.with_update(Update(at=new.at or now(), state=new.outcome, text=new.text))

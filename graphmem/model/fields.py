@@ -1,0 +1,55 @@
+"""The checked types that requests are made of."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from graphmem.model.caller import checked_scope
+from graphmem.model.clock import instant
+
+
+def _written_out(value: object) -> object:
+    if isinstance(value, int | float) or (isinstance(value, str) and "-" not in value[1:]):
+        raise ValueError("write a date or time such as 2026-03-31 or 2026-03-31T14:05:00Z")
+    return value
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1 < moment.year < 9999:  # there, moving to UTC could overflow
+        return instant(moment.replace(tzinfo=None))
+    return instant(moment)
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it is blank")
+    return text
+
+
+Moment = Annotated[datetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]
+Scope = Annotated[str, AfterValidator(checked_scope)]
+Id = Annotated[str, Field(max_length=100)]
+Line = Annotated[str, Field(max_length=255), AfterValidator(_not_blank)]
+Text = Annotated[str, Field(max_length=100_000), AfterValidator(_not_blank)]
+Priority = Annotated[int, Field(ge=1, le=5, description="1 is highest.")]
+
+
+class Body(BaseModel):
+    """An unknown field is refused, so that a misspelt `scope` cannot put a memory in the wrong place."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _storable(cls, data: Any) -> Any:
+        try:
+            json.dumps(data, ensure_ascii=False, allow_nan=False, default=str).encode()
+        except ValueError:
+            raise ValueError("it holds NaN, Infinity or half of a surrogate pair, which cannot be stored") from None
+        return data
+
+
+def example(*bodies: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": list(bodies)})
