@@ -25,7 +25,8 @@ CALL (m) {
     AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   RETURN r, other ORDER BY r._type, other.name, r._id LIMIT $limit
 }
-RETURN r {._id, ._type, ._start, ._end, ._scope, ._source} AS link, other {._id, ._kind, ._type, .name} AS other
+RETURN r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to} AS link,
+       other {._id, ._kind, ._type, .name} AS other
 
 // name: neighbours
 // Newest link first.

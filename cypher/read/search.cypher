@@ -48,20 +48,24 @@ RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated A
        p.terms AS terms, p.vector AS vector
 
 // name: neighbourhood
-// The neighbours of each seed, by link and kind: how many, and those that hold the most of the question's terms.
+// The neighbours of each seed, by link and kind: how many, and those that hold the most of what is wanted.
 // Ties go to what is open, then to the newest.
-UNWIND $ids AS seed
-MATCH (s:Memory {_id: seed})-[r:!SUPERSEDES]-(m)
+UNWIND $seeds AS seed
+MATCH (s:Memory {_id: seed.id})-[r:!SUPERSEDES]-(m)
 WHERE s._space IN $spaces
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
   AND m._space IN $spaces AND m._since <= $at AND m._until > $after
-WITH seed, r._type AS link, startNode(r) = s AS outgoing, m._kind AS kind, collect(DISTINCT m) AS members
-RETURN seed, link, outgoing, kind, size(members) AS total, COLLECT {
-  UNWIND members AS m
-  MATCH (p:Passage {id: m._id})
-  WITH m, p, ' ' + p.terms + ' ' AS terms
-  WITH m, p ORDER BY size([term IN $terms WHERE terms CONTAINS term]) DESC, coalesce(m._open, false) DESC, m._dated DESC, m._id
-  LIMIT $limit
-  RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, dated: m._dated, open: m._open,
-          terms: p.terms, vector: p.vector}
-} AS best
+WITH seed.id AS id, seed.wanted AS wanted, r._type AS link, startNode(r) = s AS outgoing, r._until <= $at AS ended,
+     m._kind AS kind, collect(DISTINCT m) AS members
+RETURN id AS seed, link, outgoing, ended, kind, size(members) AS total, size([m IN members WHERE m._open]) AS open,
+  COLLECT {
+    UNWIND members AS m
+    MATCH (p:Passage {id: m._id})
+    WITH m, p, ' ' + p.terms + CASE m._open WHEN true THEN ' open ' WHEN false THEN ' close ' ELSE ' ' END AS terms
+    WITH m, p, [each IN wanted WHERE any(way IN each.ways WHERE all(term IN way WHERE terms CONTAINS term))] AS held
+    WITH m, p, reduce(sum = 0.0, each IN held | sum + each.weight) AS weight
+    ORDER BY weight DESC, coalesce(m._open, false) DESC, m._dated DESC, m._id
+    LIMIT $limit
+    RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, dated: m._dated, open: m._open,
+            terms: p.terms, vector: p.vector}
+  } AS best

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from graphmem.api import administration, entities, health, memories, problems, recall
+from graphmem.recall import warm_up
 from graphmem.store.database import Database
 from graphmem.text.embedder import Embedder
 
@@ -18,6 +19,7 @@ def create_app(database: Database, embedder: Embedder) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
+    warm_up()
     app.state.database, app.state.embedder = database, embedder
     for routes in (recall, entities, memories, administration, health):
         app.include_router(routes.router)

@@ -74,7 +74,9 @@ class Change:
     target: str
     idempotency_key: str | None
 
-    def __call__(self, action: str, asked: BaseModel | None, answer: type[View], work: Callable[[Writer], View]) -> View:
+    def __call__(
+        self, action: str, asked: BaseModel | None, answer: type[View], work: Callable[[Writer], View]
+    ) -> View:
         fingerprint = digest(action, self.target, asked and asked.model_dump(exclude_unset=True))
         visit = self.visit
         request = Request(visit.database, visit.caller, visit.embedder.embed, self.idempotency_key, fingerprint)

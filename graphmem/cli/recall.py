@@ -1,1 +1,41 @@
-def recall() -> None: ...
+"""graphmem recall"""
+
+import sys
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from graphmem.access.callers import authenticate, local_caller
+from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, show
+from graphmem.model.errors import Invalid
+from graphmem.model.memory import Kind
+from graphmem.settings import Settings
+from graphmem.store.database import connect
+from graphmem.text.embedder import load_embedder
+
+
+def recall(
+    query: str,
+    key: Annotated[str | None, typer.Option(help="Ask with this key's rights, not with all of the tenant's.")] = None,
+    user: Annotated[str | None, typer.Option(help="Whom a delegated key acts for.")] = None,
+    budget: Annotated[int | None, typer.Option(min=1, help="The most tokens in the context. Default: 1000.")] = None,
+    kind: Annotated[list[Kind] | None, typer.Option(help="Only this kind.")] = None,
+    as_of: Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", help="As things stood then.")] = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Print the context that an agent would get for a query."""
+    from graphmem import recall as recalling
+    from graphmem.recall.request import DEFAULT_BUDGET, RecallRequest
+
+    if user and key is None:
+        raise Invalid("--user says whom a delegated key acts for, so it needs --key.")
+    request = RecallRequest(query=query, budget=budget or DEFAULT_BUDGET, kinds=kind, as_of=as_of)
+    settings = Settings()
+    with connect(settings) as database:
+        caller = local_caller(database, tenant) if key is None else authenticate(database, key, user)
+        answer = recalling.recall(database, load_embedder(settings.cache), caller, request)
+    show(as_json, answer.model_dump(mode="json"), answer.context)
+    if not answer.context and not as_json:
+        print(f"Nothing in the tenant {caller.tenant} that you may read bears on that.", file=sys.stderr)

@@ -70,4 +70,6 @@ def _drafted(writer: Writer, new: NewMemory) -> Memory:
 
 def _subject_link(memory: Memory, subject: str) -> Link:
     """It has no times of its own: it shows whenever the memory does."""
-    return Link(type=subject_link_for(memory.kind), start=memory.id, end=subject, scope=memory.scope, source=memory.source)
+    return Link(
+        type=subject_link_for(memory.kind), start=memory.id, end=subject, scope=memory.scope, source=memory.source
+    )

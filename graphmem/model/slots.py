@@ -17,6 +17,31 @@ class Settlement:
     supersessions: set[tuple[str, str]]  # the ids of (newer, older)
 
 
+@dataclass(frozen=True)
+class Contest:
+    """One topic's current values, from several scopes or from master data."""
+
+    values: list[Memory]
+
+    @property
+    def winner(self) -> Memory:
+        """The highest authority, and among equals the latest."""
+        return max(self.values, key=lambda each: (each.authority.rank, each.dated, each.recorded_at, each.id))
+
+    @property
+    def conflicts(self) -> list[Memory]:
+        """Lower in authority, but newer and different."""
+        winner = self.winner
+        return [
+            each for each in self.values if each.dated > winner.dated and not same_value(claim(each), claim(winner))
+        ]
+
+    @property
+    def losers(self) -> list[Memory]:
+        standing = [self.winner, *self.conflicts]
+        return [each for each in self.values if each not in standing]
+
+
 def topic_of(tenant: str, subject: str | None, attribute: str) -> str:
     return _NO_SUBJECT * (not subject) + digest(tenant, subject, snake_case(attribute))
 
@@ -44,29 +69,19 @@ def settle(values: list[Memory], moment: datetime) -> Settlement:
     return Settlement(list(settled.values()), supersessions)
 
 
-def contests(memories: list[Memory]) -> list[list[Memory]]:
-    """A contest for each topic. A slot with no subject speaks of its own scope, so other scopes are no rivals."""
+def contests(memories: list[Memory]) -> list[Contest]:
+    """One for each topic. A slot with no subject speaks of its own scope, so other scopes are no rivals."""
     topics = defaultdict(list)
-    for memory in memories:
+    for memory in sorted(memories, key=lambda each: each.id):
         if memory.topic:
             topics[memory.topic, memory.topic.startswith(_NO_SUBJECT) and memory.scope].append(memory)
-    return list(map(contest, topics.values()))
+    return list(map(Contest, topics.values()))
 
 
 def prevailing(memories: list[Memory]) -> list[Memory]:
     """These, without the values that lose to another scope's."""
-    kept = {value.id for values in contests(memories) for value in values}
-    return [memory for memory in memories if not memory.topic or memory.id in kept]
-
-
-def contest(rivals: list[Memory]) -> list[Memory]:
-    """Of one topic's current values in several scopes, the winner; then any that conflict with it.
-
-    The highest authority wins, and among equals the latest. A lower one that is newer and differs is a conflict.
-    """
-    winner = max(rivals, key=lambda each: (each.authority.rank, each.dated, each.recorded_at, each.id))
-    conflicts = [each for each in rivals if each.dated > winner.dated and not same_value(claim(each), claim(winner))]
-    return [winner, *sorted(conflicts, key=lambda each: each.id)]
+    lost = {value.id for contest in contests(memories) for value in contest.losers}
+    return [memory for memory in memories if memory.id not in lost]
 
 
 def claim(memory: Memory) -> object:

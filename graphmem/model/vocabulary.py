@@ -17,6 +17,9 @@ RESERVED_LABELS = frozenset(
     | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
 )
 PEOPLE = frozenset({"person", "contact", "user", "employee", "lead", "人员", "联系人", "员工"})
+ORGANISATIONS = frozenset(
+    {"account", "company", "customer", "supplier", "vendor", "partner", "project", "客户", "公司"}
+)
 CLOSED_STATES = frozenset(
     {"closed", "resolved", "done", "solved", "fixed", "complete", "completed", "cancelled", "canceled"}
     | {"已关闭", "关闭", "已解决", "已完成", "已取消", "已修复"}

@@ -1,6 +1,6 @@
 """Gated searches that nominate memories for a recall."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from graphmem.model.memory import Kind
@@ -9,6 +9,8 @@ from graphmem.store.gate import Gate
 from graphmem.store.lucene import searches
 from graphmem.store.queries import Row
 from graphmem.text.names import Naming
+
+Wanted = tuple[Sequence[Sequence[str]], float]  # the sets of terms of which any one will do, and its weight
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +47,10 @@ class Group:
     seed: str
     link: str
     outgoing: bool
+    ended: bool
     kind: Kind
     total: int
+    open: int
     best: list[Hit]
 
 
@@ -76,13 +80,15 @@ def by_id(gate: Gate, ids: Sequence[str]) -> list[Hit]:
     return [_hit(row) for row in gate.ask("by_id", ids=list(ids))] if ids else []
 
 
-def neighbourhood(gate: Gate, seeds: Sequence[str], terms: Iterable[str], limit: int) -> list[Group]:
-    rows = gate.ask("neighbourhood", ids=list(seeds), terms=[f" {t} " for t in terms], limit=limit) if seeds else []
-    groups = [
-        Group(row["seed"], row["link"], row["outgoing"], Kind(row["kind"]), row["total"], list(map(_hit, row["best"])))
-        for row in rows
+def neighbourhood(gate: Gate, seeds: Mapping[str, Sequence[Wanted]], limit: int) -> list[Group]:
+    """By seed id, what its best neighbours would hold."""
+    asked = [
+        {"id": id_, "wanted": [{"ways": [[f" {t} " for t in way] for way in ways], "weight": w} for ways, w in wanted]}
+        for id_, wanted in seeds.items()
     ]
-    return sorted(groups, key=lambda group: (group.seed, not group.outgoing, group.link, group.kind))
+    rows = gate.ask("neighbourhood", seeds=asked, limit=limit) if asked else []
+    groups = [Group(**row | {"kind": Kind(row["kind"]), "best": list(map(_hit, row["best"]))}) for row in rows]
+    return sorted(groups, key=lambda group: (group.seed, group.ended, not group.outgoing, group.link, group.kind))
 
 
 def _hit(row: Row) -> Hit:

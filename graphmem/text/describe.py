@@ -24,7 +24,9 @@ def passages(memory: Memory) -> list[Passage]:
     """One passage for each chunk of its text. Nothing from another memory is mixed in, as scopes may differ."""
     body = _body(memory)
     first, *rest = textwrap.wrap(body, CHINESE_CHUNK if HAN_RUN.search(body) else CHUNK) or [""]
-    heading = " ".join([memory.name, words(memory.type or ""), *memory.aliases, (memory.kind is Kind.EVENT and memory.state) or ""])
+    heading = " ".join(
+        [memory.name, words(memory.type or ""), *memory.aliases, (memory.kind is Kind.EVENT and memory.state) or ""]
+    )
     fields = " ".join(f"{label} {value}" for label, value in shown_fields(memory))
     slot = f"{words(memory.attribute)} {spell(memory.value)}" if memory.attribute else ""
     lead = Passage(_joined(f"{heading} {first} {slot} {fields} {' '.join(memory.identifiers)}"), _gist(memory, first))

@@ -25,11 +25,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).casefold().replace("’", "'")
 
 
-def name_key(name: str) -> str:
+def name_key(name: str, longest: int | None = 200) -> str:
     """`DB-01` and `db 01` have one key, as do `A & B` and `A and B`. `10.1.12` and `10.11.2` do not."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", fold(name)).replace("&", "and")
     text = re.sub(r"(?<=\d)[\W_]+(?=\d)", "\0", text)
-    return re.sub(r"[^\w\0+#]|_|(?<![\w+])[+#]", "", text).replace("\0", ".")[:200]
+    return re.sub(r"[^\w\0+#]|_|(?<![\w+])[+#]", "", text).replace("\0", ".")[:longest]
 
 
 def pieces(text: str) -> list[str]:

@@ -1,0 +1,92 @@
+"""Nominates candidates by name, keyword, vector and link, all inside the caller's spaces."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from graphmem.model.memory import Kind
+from graphmem.recall.mentions import Mention, find_mentions, shortened_names
+from graphmem.recall.question import Phrase, Question, weight_found
+from graphmem.store import search
+from graphmem.store.gate import Gate
+from graphmem.store.search import Group, Hit
+from graphmem.text.embedder import Embedder
+
+CANDIDATES = 40  # from each index
+MOST_SEEDS_OF_A_NAME = 6
+MOST_SEEDS = 20
+NEIGHBOURS_IN_A_GROUP = 10
+
+_beside = ThreadPoolExecutor(thread_name_prefix="vector")
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A named memory whose neighbourhood is searched."""
+
+    hit: Hit
+    mention: Mention
+
+
+@dataclass(frozen=True)
+class Candidates:
+    vector: bytes
+    mentions: list[Mention]
+    seeds: list[Seed]
+    groups: list[Group]
+    hits: list[Hit]
+
+
+def gather(
+    gate: Gate, embedder: Embedder, question: Question, kinds: Sequence[Kind], about: Sequence[str], limit: int
+) -> Candidates:
+    def by_meaning() -> tuple[bytes, list[Hit]]:
+        vector = embedder.embed(question.text)
+        return vector, search.by_vector(gate, vector, kinds, max(CANDIDATES, limit))
+
+    similar = _beside.submit(by_meaning)
+    terms = [term for concept in question.concepts for wording in concept.wordings for term in wording]
+    hits = search.by_keyword(gate, terms, kinds, max(CANDIDATES, limit))
+    mentions = find_mentions(gate, question)
+    mentions = _given(gate, about, mentions) if about else mentions + shortened_names(question, mentions, hits)
+    seeds = [Seed(hit, mention) for mention in mentions for hit in _likeliest(question, mention)][:MOST_SEEDS]
+    wanted = {
+        seed.hit.id: [(each.wordings, each.weight) for each in question.besides([seed.mention.phrase])]
+        for seed in seeds
+    }
+    groups = search.neighbourhood(gate, wanted, max(NEIGHBOURS_IN_A_GROUP, limit // 2))
+    vector, nearest = similar.result()
+    return _disambiguated(Candidates(vector, mentions, seeds, groups, hits + nearest))
+
+
+def _given(gate: Gate, ids: Sequence[str], mentions: list[Mention]) -> list[Mention]:
+    phrases = {hit.id: mention.phrase for mention in mentions for hit in mention.candidates}
+    hits = search.by_id(gate, [memory.id for memory in gate.each(ids)])
+    return [Mention(phrases.get(hit.id, Phrase(hit.name, 0, 0)), [hit], 1) for hit in hits]
+
+
+def _likeliest(question: Question, mention: Mention) -> list[Hit]:
+    """All who bear the name if they are few; else those that the rest of the question singles out, or none."""
+    if mention.total <= MOST_SEEDS_OF_A_NAME:
+        return mention.candidates
+    rest = question.besides([mention.phrase])
+    best = max(weight_found(rest, hit.terms) for hit in mention.candidates)
+    chosen = [hit for hit in mention.candidates if weight_found(rest, hit.terms) == best]
+    return chosen if len(chosen) <= MOST_SEEDS_OF_A_NAME else []
+
+
+def _disambiguated(found: Candidates) -> Candidates:
+    """In "Wang at Acme", the Wang who is linked to Acme is the one."""
+    mentions, seeds = [], list(found.seeds)
+    for mention in found.mentions:
+        others = {seed.hit.id for seed in found.seeds if seed.mention is not mention}
+        linked = {hit.id for group in found.groups if group.seed in others for hit in group.best}
+        chosen = [hit for hit in mention.candidates if hit.id in linked]
+        if chosen and mention.total > 1:
+            narrowed = Mention(mention.phrase, chosen, len(chosen), mention.partial)
+            seeds = [seed for seed in seeds if seed.mention is not mention] + [Seed(hit, narrowed) for hit in chosen]
+            mentions.append(narrowed)
+        else:
+            mentions.append(mention)
+    kept = {seed.hit.id for seed in seeds}
+    return Candidates(found.vector, mentions, seeds, [each for each in found.groups if each.seed in kept], found.hits)

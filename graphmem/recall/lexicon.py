@@ -1,0 +1,41 @@
+"""Loads lexicon.yaml, and says how rare a word is."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import yaml
+from wordfreq import freq_to_zipf, get_frequency_dict
+
+from graphmem.text.terms import HAN_RUN, fold, pieces, required_terms
+
+Terms = tuple[str, ...]
+
+_DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+FILLER = frozenset(_DATA["filler"].split())
+MEANINGFUL = frozenset(_DATA["meaningful"].split())
+BEFORE_A_NAME = frozenset(_DATA["before_a_name"].split())
+PAST = re.compile("|".join(_DATA["past"]), re.IGNORECASE)
+INVERSE_LINKS: dict[str, str] = _DATA["inverse_links"]
+
+
+def terms_of(text: str) -> Terms:
+    return tuple(term for piece in pieces(text) for term in required_terms(piece))
+
+
+def synonyms(text: str) -> list[Terms]:
+    return _SYNONYMS.get(terms_of(text), [])
+
+
+@lru_cache(maxsize=20_000)
+def commonness(word: str) -> float:
+    """On the Zipf scale: 6 is one word in a thousand, 3 is one in a million, and 0 is unknown.
+
+    It comes from the language at large. Counts from the store would depend on what the caller may not read.
+    """
+    frequency = get_frequency_dict("zh" if HAN_RUN.match(word) else "en").get(fold(word))
+    return float(freq_to_zipf(frequency)) if frequency else 0.0
+
+
+_MEANINGS = [[terms_of(wording) for wording in line.split(", ")] for line in _DATA["synonyms"]]
+_SYNONYMS = {wording: meaning for meaning in _MEANINGS for wording in meaning}

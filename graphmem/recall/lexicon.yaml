@@ -1,0 +1,91 @@
+# The words that recall gives a special meaning. Nothing stored depends on them.
+
+# Words that ask for nothing, on top of spaCy's stop words.
+filler: >-
+  hi hello hey hiya howdy greetings morning afternoon evening night goodnight bye goodbye farewell cheers thanks thank
+  thx ty ok okay alright yes yeah yep yup nope sure fine good great nice cool awesome perfect excellent wonderful
+  lovely brilliant sounds welcome sorry appreciate appreciated lot lots lol haha hmm oh ah wow um got gotcha understood
+  noted help helpful helped helps today later soon going hope kindly guys folks wo im ll ve pls plz
+  tell know remember recall remind let lets need want wants like find look list describe explain summarise summarize
+  information info details overview currently current right exactly actually thing things stuff happen happened
+  你好 您好 嗨 哈喽 早 早安 早上 早上好 上午 下午 晚上 晚安 再见 拜拜 谢谢 多谢 感谢 辛苦 客气 不客气 好的 好吧 收到 明白
+  没问题 没事 不错 太好了 哈哈 嗯嗯 请 请问 麻烦 帮 帮忙 告诉 知道 记得 一下 查 查查 查询 看看 介绍 情况 信息 目前 今天 想 叫 在吗
+
+# spaCy's stop words that carry meaning in a question about a company.
+meaningful: amount call down move part empty full 联系 注意 规定 使用 问题 不能 禁止 安全 状态 处理 结果 要求 产生 设备
+
+# A name follows these words.
+before_a_name: at about
+
+# A question that matches one of these is also answered with what has ended.
+past:
+  - \b(previous(ly)?|former(ly)?|originally|in the past|no longer|superseded|history of)\b
+  - (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bwas )(?<!\bwere )(?<!\bbeing )\bused to\b
+  - \b(did|was|were|had|used|worked|owned)\b.*\b(use to|before|earlier|prior)\b
+  - 以前|曾经|原来|原先|过去|前任|从前|(^|[们我你他她，,])之前|之前[用是的在]
+
+# Each line is one meaning. A question's word finds any of the others.
+synonyms:
+  - ceo, chief executive officer, chief executive, 首席执行官, 总经理, 总裁
+  - cfo, chief financial officer, chief finance officer, finance director, 首席财务官, 财务总监
+  - cto, chief technology officer, chief technical officer, 首席技术官, 技术总监
+  - coo, chief operating officer, chief operations officer, 首席运营官, 运营总监
+  - cio, chief information officer, 首席信息官
+  - cmo, chief marketing officer, 首席营销官, 市场总监
+  - ciso, chief information security officer, 首席信息安全官
+  - vp, vice president, 副总裁
+  - svp, senior vice president
+  - hr, human resources, 人力资源, 人事
+  - director, 总监
+  - procurement, purchasing, 采购
+  - sales, 销售
+  - title, job, job title, role, position, 职位, 职务, 头衔
+  - department, dept, 部门
+  - contact, person, people, staff, 联系人, 人员
+  - works, employer, employed, 工作, 任职, 就职
+  - reports, boss, supervisor, 上级, 汇报
+  - account, customer, client, company, 客户, 公司
+  - opportunity, deal, 商机, 交易
+  - case, ticket, incident, issue, problem, 工单, 故障, 问题, 事件
+  - rule, policy, preference, prefers, 规则, 规定, 政策, 偏好
+  - procedure, runbook, steps, 流程, 步骤
+  - email, e-mail, email address, 邮箱, 邮件, 电子邮件
+  - phone, telephone, phone number, mobile, 电话, 电话号码, 手机, 手机号
+  - website, site, url, 网站, 网址, 官网
+  - location, located, based, city, 位置, 城市, 位于, 所在地
+  - address, street, 地址
+  - country, 国家
+  - zip, zip code, postcode, postal code, 邮编
+  - industry, sector, 行业
+  - revenue, turnover, 收入, 营收
+  - employees, headcount, 员工, 人数
+  - stage, phase, 阶段
+  - amount, worth, value, 金额
+  - close, closed, resolved, fixed, solved, 关闭, 解决, 修好, 修复
+  - open, unresolved, outstanding, 未解决, 未关闭, 未结
+  - status, state, 状态
+  - priority, 优先级
+  - owner, owns, responsible, 负责, 负责人
+  - assigned, assignee, 分配, 指派, 处理人
+  - depends, dependency, relies, 依赖
+  - server, host, machine, 服务器, 主机
+  - database, db, 数据库
+  - os, operating system, 操作系统
+  - ip, ip address, ip地址
+  - serial, serial number, 序列号
+  - manufacturer, maker, 制造商, 厂商
+  - version, 版本
+
+# How a link reads from its end.
+inverse_links:
+  WORKS_AT: people
+  REPORTS_TO: manages
+  DEAL_WITH: deals
+  HAS_CONTACT: contact for
+  PART_OF: includes
+  OWNED_BY: owns
+  MANAGED_BY: manages
+  SUPPORTED_BY: supports
+  ASSIGNED_TO: has been assigned
+  BELONGS_TO: has
+  DEPENDS_ON: depended on by

@@ -1,0 +1,142 @@
+"""Which entities and events a question names. Sharing a word with a name is not enough."""
+
+from dataclasses import dataclass
+
+from graphmem.model.memory import Kind
+from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
+from graphmem.recall.lexicon import commonness, synonyms, terms_of
+from graphmem.recall.question import Phrase, Question, introduced_as_a_name
+from graphmem.recall.reading import Word
+from graphmem.store import search
+from graphmem.store.gate import Gate
+from graphmem.store.search import Bearer, Hit, Namesakes
+from graphmem.text.names import Naming
+from graphmem.text.terms import HAN_RUN, is_identifier, name_key, pieces
+
+MOST_NAMESAKES = 20
+COMMON = 3.5
+CASE_NUMBER_DIGITS = 8  # people leave out the zeros that Salesforce pads with
+
+
+@dataclass(frozen=True)
+class Mention:
+    phrase: Phrase
+    candidates: list[Hit]
+    total: int
+    partial: bool = False
+
+
+def find_mentions(gate: Gate, question: Question) -> list[Mention]:
+    """The longest names win, so "Acme Renewal 2026" is the deal and not also the account."""
+    phrases = question.phrases()
+    padded = {key: key.zfill(CASE_NUMBER_DIGITS) for key in phrases.values() if key.isdigit()}
+    known = search.named(gate, {*phrases.values(), *padded.values()}, MOST_NAMESAKES)
+    mentions: list[Mention] = []
+    for phrase, key in sorted(phrases.items(), key=lambda each: (-len(each[1]), each[0].start)):
+        namesakes = known.get(key) or known.get(padded.get(key, ""))
+        free = namesakes and not any(phrase.overlaps(each.phrase) for each in mentions)
+        if namesakes and free and (mention := _mention(question, phrase, namesakes, alone=not mentions)):
+            mentions.append(mention)
+    return sorted(mentions, key=lambda each: each.phrase.start)
+
+
+def shortened_names(question: Question, mentions: list[Mention], hits: list[Hit]) -> list[Mention]:
+    """A proper name that nothing bears may be some words of a longer one, among the entities that were found."""
+    entities = {hit.id: hit for hit in hits if hit.kind is Kind.ENTITY}
+    found = []
+    for anchor in question.anchors:
+        if len(anchor.terms) > 1 and not any(anchor.phrase.overlaps(each.phrase) for each in mentions):
+            bearers = [hit for hit in entities.values() if anchor.terms <= hit.terms and _holds(hit.name, anchor.terms)]
+            if candidates := _shortest(sorted(bearers, key=lambda each: each.id)):
+                found.append(Mention(anchor.phrase, candidates[:MOST_NAMESAKES], len(candidates), partial=True))
+    return found
+
+
+def _mention(question: Question, phrase: Phrase, namesakes: Namesakes, *, alone: bool) -> Mention | None:
+    words = [word for word in question.reading.words if phrase.overlaps(word)]
+    meant = [each for each in namesakes.bearers if _is_meant(question, phrase, words, each, alone)]
+    # Salesforce ids can differ by case alone.
+    exact = [each for each in meant if each.naming is Naming.IDENTIFIER and each.spelling == phrase.text]
+    if not (hits := [each.hit for each in (exact if exact and "@" not in phrase.text else meant)]):
+        return None
+    partial = meant[0].naming is Naming.PART
+    candidates = _shortest(hits) if partial else hits
+    return Mention(phrase, candidates, namesakes.total - len(namesakes.bearers) + len(candidates), partial)
+
+
+def _is_meant(question: Question, phrase: Phrase, words: list[Word], bearer: Bearer, alone: bool) -> bool:
+    if HAN_RUN.search(phrase.text):
+        return _is_meant_in_chinese(question, phrase, words)
+    if phrase.text.isdigit():
+        return len(phrase.text) >= 4
+    if bearer.naming is Naming.PART:
+        return _stands_for_a_longer_name(question, words)
+    if len(words) > 1:  # "is a" has the key of Isa
+        plain_edges = not words[0].stop and not words[-1].stop
+        spelt_alike = pieces(phrase.text) == pieces(bearer.spelling) or _bare(phrase.text) == _bare(bearer.spelling)
+        return plain_edges or (spelt_alike and (phrase.text == bearer.spelling or not all(w.stop for w in words)))
+    (word,) = words
+    if word.stop or (len(phrase.text) == 1):
+        return False
+    if is_identifier(word.text) or (commonness(phrase.text) < COMMON and not synonyms(word.text)):
+        return True
+    return _common_word_is_a_name(question, word, bearer.hit, alone)
+
+
+def _common_word_is_a_name(question: Question, word: Word, hit: Hit, alone: bool) -> bool:
+    """There are systems called Email, Access and Director."""
+    run = next((run for run in question.reading.runs if word in run), [])
+    if introduced_as_a_name(word, word) or len(question.concepts) == len(question.reading.words) == 1:
+        return True
+    if snake_case(hit.type or "") in PEOPLE | ORGANISATIONS:
+        return bool(run)
+    described = word.before in ("the", "a", "an", "'s")
+    return len(run) == 1 and not word.opens_sentence and (alone or not described)
+
+
+def _stands_for_a_longer_name(question: Question, words: list[Word]) -> bool:
+    """ "Wang" may be Wang Lei, but the "Wang" of "Wang Fang" is not, and neither is that of "Thanks, Wang"."""
+    word = words[0]
+    greeted = len(question.concepts) == 1 and len(question.reading.words) > 1 and word.before in (",", "hi", "hello")
+    if len(words) > 1 or word.stop or greeted or synonyms(word.text):
+        return False
+    run = next((run for run in question.reading.runs if word in run), [])
+    others = [each for each in run if each is not word and not synonyms(each.text) and not _is_honorific(each)]
+    if not run or word.opens_sentence:
+        known_as_a_word = commonness(word.text) >= (4.2 if run else 2.5)
+        placed = introduced_as_a_name(word, word) and (bool(run) or commonness(word.text) < 4.2)
+        return not others and (placed or not known_as_a_word) and not _has_unknown_neighbour(word)
+    return not others
+
+
+def _is_meant_in_chinese(question: Question, phrase: Phrase, words: list[Word]) -> bool:
+    """A name of two characters must not be half of another word: the 华为 of 中华为了, or the 王芳 of 王芳芳."""
+    if len(phrase.text) != 2:
+        return len(phrase.text) > 2
+    cut_off = question.text[words[0].start : phrase.start] + question.text[phrase.end : words[-1].end]
+    return not all(word.stop for word in words) and (not cut_off or (len(words) == 1 and commonness(cut_off) > 5.7))
+
+
+def _has_unknown_neighbour(word: Word) -> bool:
+    return any(each.isalpha() and commonness(each) < 2.5 for each in (word.before, word.after))
+
+
+def _is_honorific(word: Word) -> bool:
+    return name_key(word.text) in ("mr", "mrs", "ms", "dr") or (word.opens_sentence and commonness(word.text) > 5.2)
+
+
+def _shortest(hits: list[Hit]) -> list[Hit]:
+    """An account, without the deals that are named after it."""
+    return [
+        hit
+        for hit in hits
+        if not any(hit.type != other.type and hit.name.startswith(f"{other.name} ") for other in hits)
+    ]
+
+
+def _holds(name: str, terms: frozenset[str]) -> bool:
+    return terms <= {*terms_of(name), *(term for piece in name.split() for term in terms_of(piece))}
+
+
+def _bare(text: str) -> list[str]:
+    return list(map(name_key, text.split()))

@@ -1,0 +1,171 @@
+"""What a query asks: its concepts, the phrases that could be names, and the names that an answer must be about."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from graphmem.recall.lexicon import BEFORE_A_NAME, PAST, Terms, commonness, synonyms, terms_of
+from graphmem.recall.reading import Reading, Word, read
+from graphmem.text.names import LEGAL_FORMS
+from graphmem.text.terms import HAN_RUN, is_identifier, name_key
+
+MOST_CONCEPTS = 80
+MOST_PHRASES = 3000
+LONGEST_PHRASE = 24  # words, or Chinese characters
+RARE = 3.2
+_CALENDAR = re.compile(
+    r"(mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august|september|october"
+    r"|november|december|english|chinese"
+)
+_QUANTITY = re.compile(
+    r"[\d.,:]{1,6}[a-z]{0,3}|\d{1,3}(,\d{3})+(\.\d+)?|[pqhv]\d|\d{1,4}[-/]\d\d?[-/]\d{1,4}|\d+-[a-z]+"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    text: str
+    start: int
+    end: int
+
+    def overlaps(self, other: "Phrase | Word") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    phrase: Phrase
+    wordings: tuple[Terms, ...]
+    weight: float
+
+    def found_in(self, terms: frozenset[str]) -> bool:
+        return any(map(terms.issuperset, self.wordings))
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """A proper name or an identifier."""
+
+    phrase: Phrase
+    terms: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    reading: Reading
+    concepts: list[Concept]
+    anchors: list[Anchor]
+    about_the_past: bool
+
+    def phrases(self) -> dict[Phrase, str]:
+        """Each stretch of the query that could be a name, with its name key."""
+        units = [(start, end) for word in self.reading.words for start, end in _units(word)]
+        longest = min(LONGEST_PHRASE, max(4, MOST_PHRASES // max(1, len(units))))
+        ends = [end + len(re.match(r"[+#]*", self.text[end:])[0]) for _, end in units]  # type: ignore[index]
+        phrases = [
+            Phrase(self.text[start:end], start, end)
+            for start, _ in units
+            for end in ends[(first := bisect_right(ends, start)) : first + longest]
+            if not _inside_a_word(self.text, start) and not _inside_a_word(self.text, end)
+        ]
+        return {phrase: key for phrase in phrases if (key := name_key(phrase.text))}
+
+    def besides(self, phrases: Iterable[Phrase]) -> list[Concept]:
+        taken = list(phrases)
+        return [concept for concept in self.concepts if not any(map(concept.phrase.overlaps, taken))]
+
+
+def understand(query: str) -> Question:
+    reading = read(query)
+    concepts = {concept.wordings: concept for concept in _concepts(query, reading.words)}
+    heaviest = sorted(concepts.values(), key=lambda each: -each.weight)[:MOST_CONCEPTS]
+    return Question(query, reading, heaviest, anchors_in(query, reading), bool(PAST.search(query)))
+
+
+def weight_found(concepts: Iterable[Concept], terms: frozenset[str]) -> float:
+    return sum(concept.weight for concept in concepts if concept.found_in(terms))
+
+
+def anchors_in(text: str, reading: Reading) -> list[Anchor]:
+    latin = [word for word in reading.words if word.text.isascii() and word.text.isalpha()]
+    headline = len(latin) > 3 and all(word.text[0].isupper() for word in latin if len(word.text) > 3 or word.stop)
+    runs = [_proper_part(run) for run in reading.runs if not headline]
+    taken = {word for run in runs for word in run}
+    runs += [[word] for word in reading.words if word not in taken and (_is_code(word) or _is_unknown_name(word))]
+    return [
+        Anchor(_phrase(text, run), frozenset(terms_of(" ".join(w.text for w in run if not _is_legal_form(w, run)))))
+        for run in runs
+        if run
+    ]
+
+
+def introduced_as_a_name(first: Word, last: Word) -> bool:
+    return first.before in BEFORE_A_NAME or last.after == "'s"
+
+
+def _concepts(query: str, words: list[Word]) -> Iterator[Concept]:
+    place = 0
+    while place < len(words):
+        stretches = (words[place : place + length] for length in (4, 3, 2))
+        taken = next((each for each in stretches if synonyms(_phrase(query, each).text)), words[place : place + 1])
+        place += len(taken)
+        phrase = _phrase(query, taken)
+        if not all(word.stop for word in taken) and (own := terms_of(phrase.text)):
+            halves = [(own[0], own[-1])] if len(own) == 3 and HAN_RUN.match(phrase.text) else []  # 付款条件: 付款, 条件
+            wordings = tuple(dict.fromkeys([*synonyms(phrase.text), own, *halves]))
+            yield Concept(phrase, wordings, max(map(_weight, taken)))
+
+
+def _weight(word: Word) -> float:
+    """From 1 for the commonest words to 6 for one that no dictionary has."""
+    if _QUANTITY.fullmatch(word.text.lower()):
+        return min(4, len(word.text))
+    if len(word.text) == 1:
+        return 1
+    return min(6, max(1, 7.5 - min(map(commonness, word.text.split("-")))))
+
+
+def _proper_part(run: list[Word]) -> list[Word]:
+    """The words of a capitalised run that name something, leaving out titles, acronyms and a sentence's first word."""
+    if synonyms(" ".join(word.text for word in run)):
+        return []
+    introduced = introduced_as_a_name(run[0], run[-1])
+    words = [word for word in run if not word.stop and not _CALENDAR.fullmatch(word.text.lower())]
+    words = [word for word in words if not _QUANTITY.fullmatch(word.text.lower())]
+    words = [word for word in words if len(word.text) > 5 or not word.text.isupper() or _is_code(word) or introduced]
+    if words and words[0].opens_sentence and not introduced and not HAN_RUN.match(words[0].text):
+        words = words if commonness(words[0].text) < (2.3 if len(words) == 1 else 4.5) else words[1:]
+    described = run[0].before in ("the", "a", "an", "our", "their", "'s")  # "the Plant Manager"
+    return [] if described and all(commonness(word.text) >= RARE for word in words) else words
+
+
+def _is_code(word: Word) -> bool:
+    return is_identifier(word.text) and not _QUANTITY.fullmatch(word.text.lower())
+
+
+def _is_unknown_name(word: Word) -> bool:
+    """The `globex` of "who is the cfo at globex"."""
+    placed = introduced_as_a_name(word, word) or word.before == "of"
+    return placed and word.text.isalpha() and not word.stop and commonness(word.text) < 2
+
+
+def _is_legal_form(word: Word, run: list[Word]) -> bool:
+    return word is not run[0] and name_key(word.text) in LEGAL_FORMS
+
+
+def _phrase(text: str, words: list[Word]) -> Phrase:
+    return Phrase(text[words[0].start : words[-1].end], words[0].start, words[-1].end)
+
+
+def _units(word: Word) -> list[tuple[int, int]]:
+    """A Chinese name may start or end at any character, because segmenters do not know it."""
+    if HAN_RUN.match(word.text):
+        return [(place, place + 1) for place in range(word.start, word.end)]
+    return [(word.start, word.end)]
+
+
+def _inside_a_word(text: str, place: int) -> bool:
+    pair = text[max(0, place - 1) : place + 1]
+    return len(pair) == 2 and pair.isascii() and pair.isalnum()

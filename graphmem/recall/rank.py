@@ -1,0 +1,114 @@
+"""Scores each candidate from the question and that candidate alone, so nothing hidden can move a score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from graphmem.model.memory import Kind
+from graphmem.recall.gather import Candidates, Seed
+from graphmem.recall.lexicon import INVERSE_LINKS, terms_of
+from graphmem.recall.question import Concept, Question, weight_found
+from graphmem.store.search import Group, Hit
+from graphmem.text.describe import words
+from graphmem.text.embedder import cosine
+from graphmem.text.terms import name_key
+
+# The relevance that a memory needs when no name leads to it. Records are short and many, so some always sound close.
+ENOUGH = {Kind.ENTITY: 0.72, Kind.EVENT: 0.6, Kind.RULE: 0.42, Kind.PROCEDURE: 0.45, Kind.FACT: 0.42, Kind.TURN: 0.45}
+SHARE_OF_THE_BEST = 0.65
+# What a neighbour of a named memory scores before it matches anything. Rules always come along.
+LINKED = {Kind.RULE: 0.72, Kind.FACT: 0.45, Kind.PROCEDURE: 0.36, Kind.EVENT: 0.38, Kind.ENTITY: 0.35, Kind.TURN: 0.2}
+# How many neighbours of a group come along without matching the question: when it is otherwise answered, and when not.
+BACKGROUND = {Kind.ENTITY: (0, 4), Kind.EVENT: (2, 5), Kind.PROCEDURE: (1, 3), Kind.FACT: (5, 100)}
+STRONG = 0.7  # these get their full wording before weaker ones get any room
+LONGEST_QUESTION = 16  # in weight; a long message is not expected to match word for word
+VAGUENESS = 1.5  # in weight; one common word is weak evidence even if it is the whole question
+
+
+class Route(Enum):
+    NAMED = auto()
+    LINKED = auto()
+    SEARCHED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    hit: Hit
+    score: float
+    route: Route
+
+
+@dataclass(frozen=True)
+class Scorer:
+    question: Question
+    found: Candidates
+
+    @cached_property
+    def asked(self) -> list[Concept]:
+        """What the question wants to know about the things that it names."""
+        return self.question.besides(mention.phrase for mention in self.found.mentions)
+
+    def nominate(self) -> list[Scored]:
+        """Best first, and each memory once for each route."""
+        named = [Scored(seed.hit, self._named(seed), Route.NAMED) for seed in self.found.seeds]
+        unsure = [
+            Scored(hit, 0.5 + 0.1 * self.answers(hit), Route.NAMED)
+            for mention in self.found.mentions
+            if not any(seed.mention is mention for seed in self.found.seeds)
+            for hit in mention.candidates
+        ]
+        searched = [Scored(hit, self.relevance(hit), Route.SEARCHED) for hit in self.found.hits]
+        everything = sorted([*named, *unsure, *self._linked(), *searched], key=lambda x: (-x.score, x.hit.id))
+        return list({(each.hit.id, each.route): each for each in reversed(everything)}.values())[::-1]
+
+    def relevance(self, hit: Hit) -> float:
+        """To the whole question: closeness in meaning, and the share of its words by rarity."""
+        total = min(LONGEST_QUESTION, sum(concept.weight for concept in self.question.concepts))
+        coverage = min(total, weight_found(self.question.concepts, _terms(hit))) / (total + VAGUENESS)
+        return (self._closeness(hit) if hit.vector else 0.5 * coverage) + 0.75 * coverage**2
+
+    def answers(self, hit: Hit, link: str = "") -> float:
+        """The share of what is asked that it holds."""
+        return _share(self.asked, self.asked, _terms(hit).union(terms_of(link)))
+
+    def beside_a_seed(self, hit: Hit, answers: float) -> float:
+        return LINKED[hit.kind] + (0.95 - LINKED[hit.kind]) * answers**0.5 + 0.25 * self._closeness(hit)
+
+    def _named(self, seed: Seed) -> float:
+        exact = name_key(seed.hit.name) == name_key(seed.mention.phrase.text)
+        return 0.9 + 0.04 * exact - 0.05 * seed.mention.partial + 0.35 * self.answers(seed.hit)
+
+    def _linked(self) -> Iterator[Scored]:
+        seeds = {seed.hit.id: seed for seed in self.found.seeds}
+        shares = [
+            (group, [(hit, self._adds(seeds[group.seed], group, hit)) for hit in group.best])
+            for group in self.found.groups
+        ]
+        best = max((share for _, members in shares for _, share in members), default=0)
+        answered = max([best, *(self.answers(seed.hit) for seed in seeds.values())]) >= 0.6
+        for group, members in shares:
+            room = BACKGROUND.get(group.kind, (len(members), len(members)))[not answered]
+            for place, (hit, share) in enumerate(members):
+                matches = share > 0 and share >= 0.7 * best
+                if matches or place < room:
+                    score = self.beside_a_seed(hit, share if matches else share / 4)
+                    yield Scored(hit, score - 0.01 * place, Route.LINKED)
+
+    def _adds(self, seed: Seed, group: Group, hit: Hit) -> float:
+        """Asked for an account's phone, a contact's phone adds nothing."""
+        link = words(group.link) if group.outgoing else f"{words(group.link)} {INVERSE_LINKS.get(group.link, '')}"
+        news = [each for each in self.asked if hit.kind is not Kind.ENTITY or not each.found_in(_terms(seed.hit))]
+        return _share(news, self.asked, _terms(hit).union(terms_of(link)))
+
+    def _closeness(self, hit: Hit) -> float:
+        return max(0.0, cosine(self.found.vector, hit.vector)) if hit.vector else 0.0
+
+
+def _share(some: list[Concept], of: list[Concept], terms: frozenset[str]) -> float:
+    return min(1, weight_found(some, terms) / min(LONGEST_QUESTION, sum(each.weight for each in of))) if of else 0
+
+
+def _terms(hit: Hit) -> frozenset[str]:
+    standing = () if hit.open is None else ("status", "open" if hit.open else "close")
+    return hit.terms.union(standing, terms_of(hit.kind) if hit.kind in (Kind.RULE, Kind.PROCEDURE) else ())

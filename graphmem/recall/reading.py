@@ -1,0 +1,124 @@
+"""Reads English and Chinese with spaCy: words, sentences, and the runs of words that look like names."""
+
+import importlib
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+
+import rjieba
+
+from graphmem.recall.lexicon import FILLER, MEANINGFUL, commonness
+from graphmem.text.terms import HAN, HAN_RUN
+
+_CAPITALISED = r"^[^\W\da-zß-ÿ_" + HAN + r"]"
+_NAME_TAGS = ("nr", "nt", "nz")  # jieba's: person, organisation, other proper noun
+_lock = threading.Lock()  # a memory zone is shared by the whole pipeline
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    start: int
+    end: int
+    stop: bool
+    opens_sentence: bool
+    before: str  # the tokens on either side, in lower case
+    after: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    words: list[Word]
+    runs: list[list[Word]]  # capitalised words in a row, or a Chinese proper noun
+
+
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy imports torch if it can, which costs 9 s and 500 MB, and nothing here needs it."""
+    if "torch" in sys.modules:
+        yield
+        return
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules["torch"]
+
+
+class _Reader:
+    def __init__(self) -> None:
+        with _without_torch():
+            import spacy
+            from spacy.matcher import Matcher
+            from spacy.tokenizer import Tokenizer
+
+        self._nlp = spacy.blank("en")
+        assert isinstance(self._nlp.tokenizer, Tokenizer)
+        # Hyphens do not split, so that `db-01-replica` never names `db-01`.
+        self._nlp.tokenizer.infix_finditer = re.compile(r"(?<=[^\W\d])[,/](?=[^\W\d])|[;—，、；：？！。（）]").finditer
+        self._sentences = self._nlp.create_pipe("sentencizer")
+        chinese = importlib.import_module("spacy.lang.zh.stop_words").STOP_WORDS
+        self._stops = (self._nlp.Defaults.stop_words | chinese | FILLER) - MEANINGFUL
+        self._names = Matcher(self._nlp.vocab)
+        goes_on = {"TEXT": {"REGEX": f"{_CAPITALISED}|^&$"}, "OP": "*"}
+        self._names.add("capitalised", [[{"TEXT": {"REGEX": _CAPITALISED}}, goes_on]], greedy="LONGEST")
+        self._names.add("chinese", [[{"TAG": "name", "OP": "+"}]], greedy="LONGEST")
+
+    def read(self, text: str) -> Reading:
+        from spacy.tokens import Doc
+
+        with _lock, self._nlp.memory_zone():  # without the zone, every word ever asked stays in memory
+            tokens = list(self._tokens(text))
+            if not tokens:
+                return Reading([], [])
+            texts = [each for each, _, _ in tokens]
+            doc = self._sentences(Doc(self._nlp.vocab, words=texts, tags=[tag for _, _, tag in tokens]))
+            firsts = {next((t.i for t in sentence if not t.is_punct), None) for sentence in doc.sents}
+            spans = sorted((start, end) for _, start, end in self._names(doc))
+        around = ["", *(each.lower().replace("’", "'") for each in texts), ""]
+        words = {
+            i: Word(each, start, start + len(each), self._is_stop(each, text), i in firsts, around[i], around[i + 2])
+            for i, (each, start, _) in enumerate(tokens)
+            if any(map(str.isalnum, each))
+        }
+        runs = [_trimmed([words[i] for i in range(start, end) if i in words]) for start, end in spans]
+        return Reading(list(words.values()), [run for run in runs if run])
+
+    def _tokens(self, text: str) -> Iterator[tuple[str, int, str]]:
+        """Each token's text, offset and tag."""
+        for part in re.finditer(f"[{HAN}]+|[^{HAN}]+", text):
+            offset = part.start()
+            if not HAN_RUN.match(part[0]):
+                yield from ((t.text, offset + t.idx, "other") for t in self._nlp.tokenizer(part[0]) if not t.is_space)
+                continue
+            for word, tag in rjieba.tag(part[0]):
+                unknown = len(word) > 1 and not commonness(word) and tag == "x"
+                yield word, offset, "name" if unknown or (tag[:2] in _NAME_TAGS and commonness(word) < 3.5) else "other"
+                offset += len(word)
+
+    def _is_stop(self, word: str, text: str) -> bool:
+        acronym = word in ("IT", "US") and not text.isupper()
+        made_of_stops = bool(HAN_RUN.match(word)) and commonness(word) < 4 and all(each in self._stops for each in word)
+        return not acronym and (word.lower().replace("’", "'") in self._stops or made_of_stops)
+
+
+def _trimmed(run: list[Word]) -> list[Word]:
+    """Without the `Is` of "Is Acme open?" and the `I` of "At Acme I met"."""
+    while run and run[0].stop and (run[0].opens_sentence or len(run) == 1 or run[0].text == "I"):
+        run = run[1:]
+    return run[:-1] if run and run[-1].text == "I" else run
+
+
+@cache
+def _reader() -> _Reader:
+    return _Reader()
+
+
+def read(text: str) -> Reading:
+    with _lock:
+        reader = _reader()
+    return reader.read(text)

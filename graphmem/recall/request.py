@@ -1,0 +1,56 @@
+"""What a recall asks, and what it answers."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field, field_validator
+
+from graphmem.model.fields import Body, Id, Line, Moment, example
+from graphmem.model.memory import Kind
+
+DEFAULT_BUDGET = 1000
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class RecallRequest(Body):
+    model_config = example({"query": "Who is the CFO at Harbor Freightways?", "budget": 600})
+
+    query: str = Field(max_length=10_000)
+    budget: int = Field(default=DEFAULT_BUDGET, ge=1, le=100_000, description="The most tokens in the context.")
+    limit: int = Field(default=20, ge=1, le=200, description="The most items.")
+    kinds: list[Kind] | None = Field(default=None, description="Only these kinds.")
+    about: Annotated[Annotated[list[Id], Field(max_length=20)] | None, BeforeValidator(_listed)] = Field(
+        default=None, description="Only these entities or events, and what is linked to them."
+    )
+    scopes: list[str] | None = Field(default=None, description="Only these of the caller's scopes.")
+    as_of: Moment | None = Field(default=None, description="Answer as things stood then.")
+    conversation: Line | None = Field(default=None, description="For the audit trail.")
+    known_at: Moment | None = Field(default=None, description="Reserved; refused if given.")
+    rerank: bool | None = Field(default=None, description="Reserved; refused if true.")
+
+    @field_validator("known_at", "rerank")
+    @classmethod
+    def _unsupported(cls, value: Any) -> Any:
+        if value:
+            raise ValueError("this release does not support it")
+        return value
+
+
+class Item(BaseModel):
+    ref: int = Field(description="Its [number] in the context.")
+    id: str
+    version: int
+    kind: Kind
+    text: str
+    score: float
+    source: str
+    evidence: list[str] = Field(default=[], description="The turns that it was learned from.")
+
+
+class Recollection(BaseModel):
+    id: str = Field(description="Also the id of its audit record.")
+    context: str
+    tokens: int
+    items: list[Item] = Field(description="What the context holds, best first.")

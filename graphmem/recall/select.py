@@ -1,0 +1,121 @@
+"""Loads the best candidates, and keeps those that are about what the question is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from graphmem.model.memory import Kind, Memory, Neighbour
+from graphmem.model.vocabulary import SUBJECT_LINKS
+from graphmem.recall.lexicon import terms_of
+from graphmem.recall.question import anchors_in
+from graphmem.recall.rank import ENOUGH, SHARE_OF_THE_BEST, Route, Scored, Scorer
+from graphmem.recall.reading import read
+from graphmem.store import graph
+from graphmem.store.gate import Gate
+from graphmem.text.describe import passages
+from graphmem.text.terms import HAN_RUN, is_identifier, name_key
+
+NAMED_IN_A_SUMMARY = 4
+TRANSLATED = 0.6  # the relevance at which a statement in the other language is taken to hold the question's names
+HALF_LIFE_DAYS = {Kind.EVENT: 180, Kind.TURN: 90, Kind.FACT: 720}
+
+
+@dataclass
+class Selection:
+    scores: dict[str, float]  # of what belongs in the context
+    memories: dict[str, Memory]  # those, and others that their lines name
+    links: dict[str, list[Neighbour]]
+    overruled: set[tuple[str, str]] = field(default_factory=set)  # (entity, attribute) that a later fact replaces
+    disputed: dict[str, Memory] = field(default_factory=dict)  # by a claim's id, the value that outranks it
+
+
+def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], limit: int, *, only_linked: bool) -> Selection:
+    nominated = [each for each in scorer.nominate() if each.hit.kind in kinds]
+    shortlist = [each for each in nominated if each.route is not Route.SEARCHED][: 2 * limit]
+    shortlist += [each for each in nominated if each.route is Route.SEARCHED and _promising(scorer, each)][: 2 * limit]
+    summarised = [
+        hit.id for group in scorer.found.groups if group.kind is Kind.ENTITY for hit in group.best[:NAMED_IN_A_SUMMARY]
+    ]
+    ids = dict.fromkeys(each.hit.id for each in shortlist)
+    memories, links = gate.memories(ids | dict.fromkeys(summarised)), graph.outgoing(gate, ids)
+    scores: dict[str, float] = {}
+    general: dict[str, float] = {}
+    for each in (each for each in shortlist if each.hit.id in memories):
+        memory = memories[each.hit.id]
+        if score := _by_subject(scorer, each, memory, links[memory.id], only_linked):
+            scores[memory.id] = max(score, scores.get(memory.id, 0))
+        elif not only_linked and _relevant(scorer, each, memory, links[memory.id]):
+            general[memory.id] = each.score
+    best = max(general.values(), default=0)
+    # Beside named things, what the search alone found comes after what answers the question.
+    discount = 0.8 if scores else 1
+    scores = {id_: discount * score for id_, score in general.items() if score >= SHARE_OF_THE_BEST * best} | scores
+    weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
+    return Selection(weighted, memories, links)
+
+
+def _promising(scorer: Scorer, candidate: Scored) -> bool:
+    """Worth loading. Whether it is about the right thing shows only in its text and links."""
+    hit, question = candidate.hit, scorer.question
+    if hit.kind not in (Kind.ENTITY, Kind.EVENT):
+        return candidate.score >= ENOUGH[hit.kind] or (bool(scorer.found.mentions) and candidate.score >= 0.25)
+    if not scorer.found.mentions:
+        return candidate.score >= ENOUGH[hit.kind] and all(anchor.terms <= hit.terms for anchor in question.anchors)
+    names = ([c for c in question.concepts if c.phrase.overlaps(each.phrase)] for each in scorer.found.mentions)
+    holds_a_name = any(all(concept.found_in(hit.terms) for concept in name) for name in names)
+    return holds_a_name and (hit.kind is Kind.EVENT or scorer.answers(hit) >= 0.6)
+
+
+def _by_subject(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour], only_linked: bool) -> float:
+    """Its score as something that is named, linked to what is named, or speaks of it; else 0."""
+    if candidate.route is not Route.SEARCHED:
+        return candidate.score
+    seeds = {seed.hit.id for seed in scorer.found.seeds}
+    answers = scorer.answers(candidate.hit)
+    if any(each.other.id in seeds for each in links):
+        wanted = memory.kind is not Kind.ENTITY and (answers >= 0.5 or candidate.score >= ENOUGH[memory.kind])
+        return scorer.beside_a_seed(candidate.hit, answers) * wanted * 0.95
+    if only_linked or not any(_speaks_of(memory, mention.phrase.text) for mention in scorer.found.mentions):
+        return 0
+    if memory.kind is Kind.ENTITY and any(scorer.answers(seed.hit) >= answers for seed in scorer.found.seeds):
+        return 0
+    return 0.85 * scorer.beside_a_seed(candidate.hit, answers)
+
+
+def _relevant(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour]) -> bool:
+    """Asked about one company, what is said of another is no answer, however alike it sounds."""
+    question, mentions = scorer.question, scorer.found.mentions
+    if candidate.score < ENOUGH[memory.kind]:
+        return False
+    if memory.kind in (Kind.ENTITY, Kind.EVENT):
+        return not mentions
+    unknown = [each for each in question.anchors if not any(each.phrase.overlaps(m.phrase) for m in mentions)]
+    if not (unknown or mentions) or (not mentions and any(each.terms <= candidate.hit.terms for each in unknown)):
+        return True
+    if any(each.link.type in SUBJECT_LINKS for each in links):
+        return False
+    translated = bool(HAN_RUN.search(memory.text)) != bool(HAN_RUN.search(question.text))
+    return (translated and candidate.score >= TRANSLATED) or not _has_its_own_subject(memory)
+
+
+def _has_its_own_subject(memory: Memory) -> bool:
+    """A rule may name its approver; one that starts with a name, or holds an identifier, is about that."""
+    text = memory.text[:500]
+    anchors = anchors_in(text, read(text))
+    if memory.kind is Kind.FACT:
+        return bool(anchors)
+    return any(len(text[: each.phrase.start].split()) < 2 or is_identifier(each.phrase.text) for each in anchors)
+
+
+def _speaks_of(memory: Memory, name: str) -> bool:
+    said = " ".join([memory.text, *memory.steps, *(str(memory.attributes.get(key, "")) for key in memory.shown)])
+    terms = {term for passage in passages(memory) for term in passage.terms.split()}
+    return name_key(name) in name_key(said, longest=None) and terms.issuperset(terms_of(name))
+
+
+def _standing(memory: Memory, moment: datetime) -> float:
+    """A little more for what is fresh, important, sure and still true. It orders near-ties and no more."""
+    days = abs((moment - memory.dated).days)
+    half_life = None if memory.open or memory.pinned else HALF_LIFE_DAYS.get(memory.kind)
+    freshness = 0.5 ** (days / half_life) if half_life else 1
+    return float((0.94 + 0.06 * freshness) * (0.91 + 0.03 * memory.importance) * (0.7 + 0.3 * memory.confidence))

@@ -1,0 +1,174 @@
+"""Each memory as one line for a model to read, briefly and in full."""
+
+import re
+import textwrap
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from graphmem.model.memory import Kind, Memory, Neighbour
+from graphmem.model.slots import claim
+from graphmem.model.vocabulary import SUBJECT_LINKS, SUPERSEDES
+from graphmem.recall.lexicon import INVERSE_LINKS
+from graphmem.recall.mentions import Mention
+from graphmem.recall.question import Concept, weight_found
+from graphmem.recall.select import NAMED_IN_A_SUMMARY, Selection
+from graphmem.store.search import Group
+from graphmem.text.describe import spell, words
+from graphmem.text.terms import name_key, terms
+
+ROLES = ("title", "job_title", "role", "stage_name", "stage", "职位")
+
+
+@dataclass(frozen=True)
+class Detail:
+    fields: int  # beyond those that the question asks for
+    field_characters: int
+    text_characters: int
+    updates: int
+    names: int  # in each list of linked entities
+
+
+BRIEF = Detail(fields=2, field_characters=120, text_characters=300, updates=1, names=2)
+FULL = Detail(fields=20, field_characters=400, text_characters=2000, updates=4, names=NAMED_IN_A_SUMMARY)
+
+
+@dataclass(frozen=True)
+class Wording:
+    chosen: Selection
+    groups: list[Group]
+    asked: list[Concept]
+    moment: datetime
+
+    def line(self, memory: Memory, detail: Detail) -> str:
+        match memory.kind:
+            case Kind.ENTITY:
+                aliases = f", also called {', '.join(memory.aliases[:3])}" if memory.aliases else ""
+                head = f"{memory.name} ({words(memory.type or 'entity')}{aliases})"
+                return _sentence(head, self._fields(memory, detail) + self._links(memory, detail))
+            case Kind.EVENT:
+                text = self._excerpt(memory.text.replace("\n", " — ", 1), detail.text_characters)
+                head = " ".join(filter(None, [spell(memory.dated), words(memory.type or ""), text]))
+                return _sentence(
+                    head, self._progress(memory, detail) + self._fields(memory, detail) + self._links(memory, detail)
+                )
+            case _:
+                return self._statement(memory, detail)
+
+    def _statement(self, memory: Memory, detail: Detail) -> str:
+        text = self._excerpt(memory.text, 2 * detail.text_characters if detail is BRIEF else len(memory.text))
+        subjects = [each.other.name for each in self.chosen.links[memory.id] if each.link.type in SUBJECT_LINKS]
+        unnamed = [name for name in dict.fromkeys(subjects) if name_key(name) not in name_key(text, longest=None)]
+        value = spell(memory.value)
+        notes = [
+            f"{words(memory.attribute or 'value')}: {value}" if value.casefold() not in text.casefold() else "",
+            f"worked {memory.successes} of {runs} times" if (runs := memory.successes + memory.failures) else "",
+            self._period(memory),
+        ]
+        line = f"{_listed(unnamed, len(unnamed), 3)}: " * bool(unnamed) + f"{text} ({'; '.join(filter(None, notes))})"
+        if winner := self.chosen.disputed.get(memory.id):
+            return f"{line} But {winner.source}, which ranks higher, has: {spell(claim(winner))}"
+        steps = " ".join(f"{number}. {step}" for number, step in enumerate(memory.steps, 1))
+        if detail is BRIEF and len(steps) > 2 * detail.text_characters:  # half a procedure is worse than none
+            steps = f"{len(memory.steps)} steps, too long to show here."
+        return f"{line}: {steps}" if steps else line
+
+    def _period(self, memory: Memory) -> str:
+        until = min(filter(None, (memory.valid_to, memory.expires_at)), default=None)
+        if until and until <= self.moment:
+            return f"no longer true: {spell(memory.dated)} to {spell(until)}"
+        ends = memory.expires_at or (
+            memory.valid_to if memory.valid_to and memory.valid_to > datetime.now(self.moment.tzinfo) else None
+        )
+        return spell(memory.dated) + (f", until {spell(ends)}" if ends else "")
+
+    def _progress(self, event: Memory, detail: Detail) -> list[str]:
+        """An export gives a state but not the day on which it was reached, so that day is not stated."""
+        state = event.state or {True: "open", False: "closed", None: ""}[event.open]
+        priority = f"priority {event.priority}" if event.priority and "priority" not in event.shown else ""
+        told = [
+            each for each in event.updates if each.text or (each.state and not event.origin and each.at > event.dated)
+        ]
+        updates = [
+            " ".join(
+                filter(None, [spell(each.at), each.state, self._excerpt(each.text or "", detail.field_characters)])
+            )
+            for each in told[-detail.updates :]
+        ]
+        return list(filter(None, [state and f"status {state}", priority, *updates]))
+
+    def _fields(self, memory: Memory, detail: Detail) -> list[str]:
+        keys = [key for key in memory.shown if (memory.id, key) not in self.chosen.overruled]
+        values = {words(key): text for key in keys if (text := spell(memory.attributes.get(key)))}
+        asked = {label for label, text in values.items() if self._bearing(f"{label} {text}")}
+        wanted = asked.union([label for label in values if label not in asked][: detail.fields])
+        return [
+            f"{label} {self._excerpt(text, detail.field_characters)}"
+            for label, text in values.items()
+            if label in wanted
+        ]
+
+    def _links(self, memory: Memory, detail: Detail) -> list[str]:
+        """A named memory gets counts of all its links. Any other says only what it points at."""
+        groups = [group for group in self.groups if group.seed == memory.id and group.kind is Kind.ENTITY]
+        shown = " ".join(self._fields(memory, detail))
+        summaries = [
+            self._summary(group, detail)
+            for group in groups
+            if not (group.outgoing and group.total == 1 and f" {group.best[0].name}" in shown)
+        ]
+        pointed: dict[str, list[str]] = {}
+        for each in self.chosen.links[memory.id]:
+            repeated = f" {each.other.name}" in shown or (groups and each.other.kind is Kind.ENTITY)
+            if each.link.type != SUPERSEDES and not repeated:
+                pointed.setdefault(self._verb(each), []).append(each.other.name)
+        return [*(f"{verb} {_listed(names, len(names), detail.names)}" for verb, names in pointed.items()), *summaries]
+
+    def _verb(self, neighbour: Neighbour) -> str:
+        ended = neighbour.link.valid_to and neighbour.link.valid_to <= self.moment
+        return f"until {spell(neighbour.link.valid_to)} " * bool(ended) + words(neighbour.link.type).lower()
+
+    def _summary(self, group: Group, detail: Detail) -> str:
+        members = [self.chosen.memories[hit.id] for hit in group.best[: detail.names] if hit.id in self.chosen.memories]
+        names, verb = _listed(list(map(_with_role, members)), group.total, detail.names), words(group.link).lower()
+        label = verb if group.outgoing else INVERSE_LINKS.get(group.link)
+        return "formerly " * group.ended + (f"{label} {names}" if label else f"{names} {verb} it")
+
+    def _excerpt(self, text: str, longest: int) -> str:
+        """The stretch of a long text that bears most on the question."""
+        if len(text) <= longest:
+            return text
+        chunks = [""]
+        for sentence in re.split(r"(?<=[.!?]\s)|(?<=[。！？\n])", text):
+            if len(chunks[-1]) + len(sentence) <= longest:
+                chunks[-1] += sentence
+            else:
+                chunks += textwrap.wrap(sentence, longest, drop_whitespace=False)
+        chunks = list(filter(str.strip, chunks)) or [""]
+        place = max(range(len(chunks)), key=lambda i: self._bearing(chunks[i]))
+        return "… " * (place > 0) + chunks[place].strip() + " …" * (place < len(chunks) - 1)
+
+    def _bearing(self, text: str) -> float:
+        return weight_found(self.asked, frozenset(terms(text))) if self.asked else 0
+
+
+def doubt(mention: Mention) -> str:
+    alike = Counter(f"{hit.name} ({words(hit.type or hit.kind)})" for hit in mention.candidates)
+    names = [name if count == 1 else f"{name} ×{count}" for name, count in sorted(alike.items())]
+    more = mention.total - len(mention.candidates)
+    listed = ", ".join(names) + f", +{more} more" * bool(more)
+    return f'"{mention.phrase.text}" matches {mention.total} separate records: {listed}.'
+
+
+def _with_role(memory: Memory) -> str:
+    role = next((memory.attributes[key] for key in ROLES if key in memory.shown), None)
+    return f"{memory.name} ({spell(role)[:80]})" if role else memory.name
+
+
+def _listed(names: list[str], total: int, most: int) -> str:
+    more = total - len(names[:most])
+    return ", ".join(names[:most]) + f", +{more:,} more" * (more > 0)
+
+
+def _sentence(head: str, parts: list[str]) -> str:
+    return f"{head.removesuffix('.')}: {'; '.join(parts)}" if parts else head
