@@ -1,1 +1,53 @@
-def demo() -> None: ...
+"""graphmem demo"""
+
+import shlex
+import shutil
+import sys
+from typing import Annotated
+
+import typer
+
+from graphmem.cli.common import Json, session, show
+from graphmem.cli.db import browser_advice
+from graphmem.cli.importing import describe, embed_backlog
+from graphmem.settings import Settings
+from graphmem.text.embedder import load_embedder
+
+
+def demo(
+    tenant: Annotated[str, typer.Option(help="Its own by default, so that it never mixes with real data.")] = "demo",
+    as_json: Json = False,
+) -> None:
+    """Load a small invented company, and ask about it as two people with different rights."""
+    from graphmem.demo import Demo
+
+    settings = Settings()
+    with session(tenant) as (database, admin):
+        company = Demo(database, load_embedder(settings.cache), admin)
+        reports = list(company.import_exports())
+        embed_backlog(database, tenant)
+        answers = company.tell_and_ask()
+    imported = "\n".join(
+        ["Importing the exports of Frostline, an invented maker of cold rooms:", *map(describe, reports)]
+    )
+    asked = [
+        f"{each.user} ({each.role}; reads {', '.join(each.scopes)}) asks: {each.query}\n"
+        + (each.context or '"" (nothing bears on it, so the context is empty)')
+        for each in answers
+    ]
+    data = {"imports": [each.model_dump() for each in reports], "answers": [each.model_dump() for each in answers]}
+    show(as_json, data, "\n\n".join([imported, *asked, _next_steps(tenant, settings)]))
+
+
+def _next_steps(tenant: str, settings: Settings) -> str:
+    program = "graphmem" if shutil.which("graphmem") else shlex.quote(sys.argv[0])
+    where = f"--tenant {shlex.quote(tenant)}"
+    return "\n".join(
+        [
+            f'Ask your own:  {program} recall "Who works at Larchmere Dairy?" {where}',
+            f"Make a key:    {program} keys create --user ana --read org --read team:sales {where}",
+            f"Serve the API: {program} serve",
+            browser_advice(settings),
+            f"Neo4j keeps running until: {program} db stop",
+        ]
+    )

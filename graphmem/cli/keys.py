@@ -1,5 +1,6 @@
 """graphmem keys"""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated
 
@@ -77,7 +78,7 @@ def _fields(key: ApiKey) -> dict[str, object]:
 
 
 def _line(key: ApiKey) -> str:
-    lists = {"read": key.read, "write": key.write, "roles": key.roles}
+    lists: dict[str, Sequence[str]] = {"read": key.read, "write": key.write, "roles": key.roles}
     expires = f"{key.expires_at:%Y-%m-%dT%H:%MZ}" if key.expires_at else None
     details = {"user": key.user, "agent": key.agent, **{k: ",".join(v) for k, v in lists.items()}, "expires": expires}
     flags = ["delegate"] * key.delegate + ["isolate"] * key.isolate

@@ -71,7 +71,7 @@ def _patched(before: Memory, asked: Patch, caller: Caller) -> Memory:
         changes["authority"] = authority
     if "expires_at" in asked.model_fields_set:
         changes["expires_at"] = asked.expires_at
-    if asked.status == Status.ARCHIVED or (asked.status and before.status is Status.ARCHIVED):
+    if asked.status == "archived" or (asked.status and before.status is Status.ARCHIVED):
         changes["status"] = Status(asked.status)
     return replace(after, **changes)
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from graphmem.model.caller import Caller
-from graphmem.model.memory import Kind
+from graphmem.model.memory import Kind, Stub
 from graphmem.recall.conflicts import settle_conflicts
-from graphmem.recall.context import Composer, Context
+from graphmem.recall.context import Composer, Context, neutralised
 from graphmem.recall.gather import gather
 from graphmem.recall.question import Question, understand
 from graphmem.recall.rank import Scorer
@@ -15,6 +15,7 @@ from graphmem.recall.wording import Wording
 from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
+from graphmem.store.search import Hit
 from graphmem.text.embedder import Embedder
 from graphmem.text.tokens import count_tokens
 
@@ -54,10 +55,10 @@ def _context(gate: Gate, embedder: Embedder, question: Question, request: Recall
     settle_conflicts(gate, chosen, kinds)
     wording = Wording(chosen, found.groups, scorer.asked, gate.moment)
     context = Composer(wording, found, request.budget, request.limit).compose()
-    nearby = [
+    nearby: list[Stub | Hit] = [
         *(each.other for entry in context.entries for each in chosen.links[entry.memory.id]),
         *(hit for group in found.groups for hit in group.best),
         *(hit for mention in found.mentions for hit in mention.candidates),
-        *chosen.disputed.values(),
     ]
-    return context, [each.id for each in nearby if each.name in context.text or each in chosen.disputed.values()]
+    quoted = [chosen.disputed[entry.memory.id].id for entry in context.entries if entry.memory.id in chosen.disputed]
+    return context, [*(each.id for each in nearby if neutralised(each.name) in context.text), *quoted]

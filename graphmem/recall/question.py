@@ -1,7 +1,6 @@
 """What a query asks: its concepts, the phrases that could be names, and the names that an answer must be about."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -63,11 +62,11 @@ class Question:
         """Each stretch of the query that could be a name, with its name key."""
         units = [(start, end) for word in self.reading.words for start, end in _units(word)]
         longest = min(LONGEST_PHRASE, max(4, MOST_PHRASES // max(1, len(units))))
-        ends = [end + len(re.match(r"[+#]*", self.text[end:])[0]) for _, end in units]  # type: ignore[index]
+        ends = [len(self.text) - len(self.text[end:].lstrip("+#")) for _, end in units]  # as in C++ and C#
         phrases = [
             Phrase(self.text[start:end], start, end)
-            for start, _ in units
-            for end in ends[(first := bisect_right(ends, start)) : first + longest]
+            for first, (start, _) in enumerate(units)
+            for end in ends[first : first + longest]
             if not _inside_a_word(self.text, start) and not _inside_a_word(self.text, end)
         ]
         return {phrase: key for phrase in phrases if (key := name_key(phrase.text))}

@@ -1,5 +1,6 @@
 """Scores each candidate from the question and that candidate alone, so nothing hidden can move a score."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -73,7 +74,7 @@ class Scorer:
         return _share(self.asked, self.asked, _terms(hit).union(terms_of(link)))
 
     def beside_a_seed(self, hit: Hit, answers: float) -> float:
-        return LINKED[hit.kind] + (0.95 - LINKED[hit.kind]) * answers**0.5 + 0.25 * self._closeness(hit)
+        return LINKED[hit.kind] + (0.95 - LINKED[hit.kind]) * math.sqrt(answers) + 0.25 * self._closeness(hit)
 
     def _named(self, seed: Seed) -> float:
         exact = name_key(seed.hit.name) == name_key(seed.mention.phrase.text)

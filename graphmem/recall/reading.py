@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import rjieba
 
@@ -54,12 +55,11 @@ class _Reader:
         with _without_torch():
             import spacy
             from spacy.matcher import Matcher
-            from spacy.tokenizer import Tokenizer
 
         self._nlp = spacy.blank("en")
-        assert isinstance(self._nlp.tokenizer, Tokenizer)
+        tokenizer: Any = self._nlp.tokenizer
         # Hyphens do not split, so that `db-01-replica` never names `db-01`.
-        self._nlp.tokenizer.infix_finditer = re.compile(r"(?<=[^\W\d])[,/](?=[^\W\d])|[;—，、；：？！。（）]").finditer
+        tokenizer.infix_finditer = re.compile(r"(?<=[^\W\d])[,/](?=[^\W\d])|[;—，、；：？！。（）]").finditer
         self._sentences = self._nlp.create_pipe("sentencizer")
         chinese = importlib.import_module("spacy.lang.zh.stop_words").STOP_WORDS
         self._stops = (self._nlp.Defaults.stop_words | chinese | FILLER) - MEANINGFUL

@@ -157,7 +157,8 @@ def doubt(mention: Mention) -> str:
     names = [name if count == 1 else f"{name} ×{count}" for name, count in sorted(alike.items())]
     more = mention.total - len(mention.candidates)
     listed = ", ".join(names) + f", +{more} more" * bool(more)
-    return f'"{mention.phrase.text}" matches {mention.total} separate records: {listed}.'
+    name = mention.phrase.text + ")" * (mention.phrase.text.count("(") - mention.phrase.text.count(")"))
+    return f'"{name}" matches {mention.total} separate records: {listed}.'
 
 
 def _with_role(memory: Memory) -> str:

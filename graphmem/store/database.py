@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from neo4j import GraphDatabase, ManagedTransaction, RoutingControl
+from neo4j import GraphDatabase, ManagedTransaction, Result, RoutingControl
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 from graphmem import localdb
@@ -53,9 +53,7 @@ class Database:
         """Do the work in one transaction. After a deadlock it is done again, so it must have no other effects."""
 
         def attempt(transaction: ManagedTransaction) -> T:
-            return work(
-                lambda query, /, **parameters: [dict(row.items()) for row in transaction.run(query, parameters)]
-            )
+            return work(lambda query, /, **parameters: _rows(transaction.run(query, parameters)))
 
         bookmarks = self._driver.execute_query_bookmark_manager
         with _translated(), self._driver.session(database=self._name, bookmark_manager=bookmarks) as session:
@@ -70,8 +68,12 @@ class Database:
 
     def _execute(self, query: str, parameters: dict[str, object], routing: RoutingControl) -> list[Row]:
         with _translated():
-            records = self._driver.execute_query(query, parameters, routing, self._name).records
-        return [dict(record.items()) for record in records]
+            return self._driver.execute_query(query, parameters, routing, self._name, result_transformer_=_rows)
+
+
+def _rows(result: Result) -> list[Row]:
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) for record in result]
 
 
 @contextmanager

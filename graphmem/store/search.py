@@ -87,8 +87,14 @@ def neighbourhood(gate: Gate, seeds: Mapping[str, Sequence[Wanted]], limit: int)
         for id_, wanted in seeds.items()
     ]
     rows = gate.ask("neighbourhood", seeds=asked, limit=limit) if asked else []
-    groups = [Group(**row | {"kind": Kind(row["kind"]), "best": list(map(_hit, row["best"]))}) for row in rows]
-    return sorted(groups, key=lambda group: (group.seed, group.ended, not group.outgoing, group.link, group.kind))
+    return sorted(
+        map(_group, rows), key=lambda group: (group.seed, group.ended, not group.outgoing, group.link, group.kind)
+    )
+
+
+def _group(row: Row) -> Group:
+    converted: Row = {"kind": Kind(row["kind"]), "best": list(map(_hit, row["best"]))}
+    return Group(**row | converted)
 
 
 def _hit(row: Row) -> Hit:
