@@ -8,7 +8,7 @@ from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.recall.lexicon import terms_of
 from graphmem.recall.question import anchors_in
-from graphmem.recall.rank import ENOUGH, SHARE_OF_THE_BEST, Route, Scored, Scorer
+from graphmem.recall.rank import ENOUGH, SHARE_OF_THE_BEST, STRONG, Route, Scored, Scorer
 from graphmem.recall.reading import read
 from graphmem.store import graph
 from graphmem.store.gate import Gate
@@ -69,7 +69,8 @@ def _promising(scorer: Scorer, candidate: Scored) -> bool:
 def _by_subject(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour], only_linked: bool) -> float:
     """Its score as something that is named, linked to what is named, or speaks of it; else 0."""
     if candidate.route is not Route.SEARCHED:
-        return candidate.score
+        bare_name = candidate.route is Route.LINKED and memory.kind is Kind.ENTITY and not (memory.shown or links)
+        return 0 if bare_name and candidate.score < STRONG else candidate.score  # the seed's own line names it
     seeds = {seed.hit.id for seed in scorer.found.seeds}
     answers = scorer.answers(candidate.hit)
     if any(each.other.id in seeds for each in links):

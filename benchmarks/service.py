@@ -1,0 +1,51 @@
+"""Runs graphmem as its users do: the command line, and a server on a free loopback port."""
+
+import contextlib
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import httpx
+
+PROGRAM = (sys.executable, "-m", "graphmem")
+
+
+@dataclass(frozen=True)
+class Service:
+    http: httpx.Client
+    pid: int
+
+
+def command(*arguments: object) -> str:
+    return subprocess.run(
+        [*PROGRAM, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout.strip()
+
+
+@contextlib.contextmanager
+def serving(tenant: str) -> Iterator[Service]:
+    key = command("keys", "create", "--user", "bench", "--write", "org", "--tenant", tenant)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = subprocess.Popen([*PROGRAM, "serve", "--port", str(port)], stdout=subprocess.DEVNULL)
+    headers = {"Authorization": f"Bearer {key}"}
+    try:
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as http:
+            while not _ready(http):
+                if server.poll() is not None:
+                    raise RuntimeError("The server stopped.")
+                time.sleep(0.5)
+            yield Service(http, server.pid)
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def _ready(http: httpx.Client) -> bool:
+    try:
+        return http.get("/v1/stats").json()["backlog"] == 0
+    except httpx.TransportError:
+        return False
