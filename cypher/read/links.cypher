@@ -35,13 +35,11 @@ WHERE m._space IN $spaces
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
   AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   AND ($type IS NULL OR r._type = $type) AND ($outgoing IS NULL OR (startNode(r) = m) = $outgoing)
-WITH collect({place: [-r._since, r._id], link: r, other: other}) AS found
-RETURN size(found) AS total, COLLECT {
-  UNWIND found AS row
-  FILTER $cursor IS NULL OR row.place > $cursor
-  WITH row.place AS place, row.link AS r, row.other AS other ORDER BY place LIMIT $limit
-  RETURN {place: place, item: {link: properties(r), other: other {._id, ._kind, ._type, .name}}}
-} AS page
+WITH r, other {._id, ._kind, ._type, .name} AS other, [-r._since, r._id] AS place
+FILTER $count OR $cursor IS NULL OR place > $cursor
+WITH place, r, other ORDER BY place LIMIT $reach
+WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, r, other] END)[..$limit] AS rows
+RETURN total, [row IN rows | {place: row[0], item: {link: properties(row[1]), other: row[2]}}] AS page
 
 // name: surroundings
 // All that an entity's page shows, in one pass over its edges: the newest of each kind, and how many there are.
@@ -54,12 +52,14 @@ WITH kind, others, m, [r IN edges WHERE kind = 'entity' OR NOT r._type IN ['ABOU
 RETURN kind, size(others) AS memory_total, size(edges) AS link_total, COLLECT {
   UNWIND CASE kind WHEN 'entity' THEN [] ELSE others END AS other
   WITH other ORDER BY other._dated DESC, other._id LIMIT $memories
-  RETURN properties(other)
+  RETURN other {.*, _recorded_at: toString(other._recorded_at), _valid_from: toString(other._valid_from),
+                _state_from: toString(other._state_from), _exported_at: toString(other._exported_at)}
 } AS memories, COLLECT {
   UNWIND edges AS r
   WITH r ORDER BY startNode(r) = m DESC, r._since DESC, r._id LIMIT $links
   WITH r, CASE startNode(r) WHEN m THEN endNode(r) ELSE startNode(r) END AS other
-  RETURN {link: properties(r), other: other {._id, ._kind, ._type, .name}}
+  RETURN {link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to, _valid_from: toString(r._valid_from)},
+          other: other {._id, ._kind, ._type, .name}}
 } AS links
 
 // name: frontier

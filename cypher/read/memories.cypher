@@ -3,13 +3,18 @@
 //   $at      the moment asked about, in microseconds
 //   $after   the same, or the start of time when what has ended is wanted too
 // A node or edge holds at that moment if `_since <= $at AND _until > $after`.
+//
+// A list is sorted by `place`, and a page is the $limit rows after $cursor. $reach is the same as $limit,
+// unless $count asks for the total, for which every row must pass.
 
 // name: memories
 // Whatever their status, so that an archived or superseded memory can still be looked up.
+// The usual times go as text, which Python reads many times faster than the driver's own type.
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces
-RETURN properties(m) AS memory
+RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._valid_from),
+          _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)} AS memory
 
 // name: versions
 // History needs both the old and the current scope.
@@ -39,15 +44,15 @@ RETURN properties(m) AS memory
 // name: list_memories
 // Newest first. With no status asked for, only what holds.
 WHEN $about IS NULL THEN {
-  MATCH (m:Memory) WHERE m._space IN $spaces AND m._kind IN $kinds RETURN collect(m) AS readable
+  MATCH (m:Memory) WHERE m._space IN $spaces AND m._kind IN $kinds RETURN m
 } ELSE {
   MATCH (subject:Memory {_id: $about})-[r]-(m)
   WHERE subject._space IN $spaces AND r._space IN $spaces AND m._space IN $spaces
     AND r._since <= $at AND r._until > $after AND m._kind IN $kinds AND r._type <> 'SUPERSEDES'
-  RETURN collect(DISTINCT m) AS readable
+  RETURN DISTINCT m
 }
 NEXT
-WITH [m IN readable WHERE
+FILTER
   CASE $status
     WHEN IS NULL THEN m._since <= $at AND m._until > $after
     WHEN 'active' THEN m._until > $at
@@ -56,13 +61,12 @@ WITH [m IN readable WHERE
   END
   AND ($open IS NULL OR m._open = $open)
   AND ($priority IS NULL OR m._priority = $priority)
-  AND ($since IS NULL OR m._dated >= $since)] AS found
-RETURN size(found) AS total, COLLECT {
-  UNWIND found AS m
-  WITH m, [-m._dated, m._id] AS place
-  WHERE $cursor IS NULL OR place > $cursor
-  RETURN {place: place, item: properties(m)} ORDER BY place LIMIT $limit
-} AS page
+  AND ($since IS NULL OR m._dated >= $since)
+WITH m, [-m._dated, m._id] AS place
+FILTER $count OR $cursor IS NULL OR place > $cursor
+WITH place, m ORDER BY place LIMIT $reach
+WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, m] END)[..$limit] AS rows
+RETURN total, [row IN rows | {place: row[0], item: properties(row[1])}] AS page
 
 // name: list_entities
 // By name. With a search: those known by exactly that name or identifier, then those whose names hold it.
@@ -84,12 +88,11 @@ WHEN $key IS NULL THEN {
 }
 NEXT
 FILTER m._since <= $at AND m._until > $after AND ($label IS NULL OR $label IN labels(m))
-WITH collect({place: [rank, left(lower(m.name), 100), m._id], item: m {._id, ._kind, ._type, .name}}) AS found
-RETURN size(found) AS total, COLLECT {
-  UNWIND found AS row
-  FILTER $cursor IS NULL OR row.place > $cursor
-  RETURN row ORDER BY row.place LIMIT $limit
-} AS page
+WITH m {._id, ._kind, ._type, .name} AS item, [rank, left(lower(m.name), 100), m._id] AS place
+FILTER $count OR $cursor IS NULL OR place > $cursor
+WITH place, item ORDER BY place LIMIT $reach
+WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, item] END)[..$limit] AS rows
+RETURN total, [row IN rows | {place: row[0], item: row[1]}] AS page
 
 // name: stats
 RETURN COLLECT {

@@ -12,7 +12,7 @@ RETURN key, partial, size(names) AS total, COLLECT {
   MATCH (m:Memory {_id: n.memory})
   WHERE m._space IN $spaces
   MATCH (p:Passage {id: n.memory})
-  RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, dated: m._dated, open: m._open,
+  RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
           terms: p.terms, vector: p.vector, spelling: n.spelling, naming: n.naming}
 } AS bearers
 
@@ -24,8 +24,8 @@ WHERE p.space IN $spaces AND p.since <= $at AND p.until > $after
 WITH p ORDER BY score DESC, p.id LIMIT $limit
 MATCH (m:Memory {_id: p.memory})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
-RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated AS dated, m._open AS open,
-       p.terms AS terms, p.vector AS vector
+RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
+                terms: p.terms, vector: p.vector}) AS hits
 
 // name: by_vector
 MATCH (p:Passage)
@@ -36,16 +36,16 @@ SEARCH p IN (
 )
 MATCH (m:Memory {_id: p.memory})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
-RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated AS dated, m._open AS open,
-       p.terms AS terms, p.vector AS vector
+RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
+                terms: p.terms, vector: p.vector}) AS hits
 
 // name: by_id
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 MATCH (p:Passage {id: id})
-RETURN m._id AS id, m._kind AS kind, m._type AS type, m.name AS name, m._dated AS dated, m._open AS open,
-       p.terms AS terms, p.vector AS vector
+RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
+                terms: p.terms, vector: p.vector}) AS hits
 
 // name: neighbourhood
 // The neighbours of each seed, by link and kind: how many, and those that hold the most of what is wanted.
@@ -66,6 +66,6 @@ RETURN id AS seed, link, outgoing, ended, kind, size(members) AS total, size([m 
     WITH m, p, reduce(sum = 0.0, each IN held | sum + each.weight) AS weight
     ORDER BY weight DESC, coalesce(m._open, false) DESC, m._dated DESC, m._id
     LIMIT $limit
-    RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, dated: m._dated, open: m._open,
+    RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
             terms: p.terms, vector: p.vector}
   } AS best

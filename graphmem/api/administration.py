@@ -7,7 +7,7 @@ from pydantic import Field
 
 from graphmem.access.users import grant, grants_of
 from graphmem.api.views import Page, Stats
-from graphmem.api.visit import Paged, Visiting
+from graphmem.api.visit import Paged, Visiting, page_of
 from graphmem.model.accounts import Person
 from graphmem.model.caller import Role
 from graphmem.model.fields import Body, Id, example
@@ -71,8 +71,8 @@ def list_audit(
 ) -> Page[AuditRecord]:
     """Who read and wrote what in this tenant, newest first: ids, never content. Needs the auditor role."""
     visit.caller.require(Role.AUDITOR)
-    found = search_audit(visit.database, visit.caller.tenant, page.paging, memory=memory, user=user, agent=agent)
-    return visit.audited("audit.read", page.of(found, found.items))
+    found = search_audit(visit.database, visit.caller.tenant, page, memory=memory, user=user, agent=agent)
+    return visit.audited("audit.read", page_of(found, found.items))
 
 
 @router.get("/stats")

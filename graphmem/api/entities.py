@@ -17,7 +17,7 @@ from graphmem.api.views import (
     PathView,
     WrittenLink,
 )
-from graphmem.api.visit import AsOf, Changing, Paged, Visiting
+from graphmem.api.visit import AsOf, Changing, Paged, Visiting, page_of
 from graphmem.memory import edit
 from graphmem.memory.create import create_entity
 from graphmem.memory.inputs import NewEntity, NewLink, Patch
@@ -51,8 +51,8 @@ def find_entities(
     type_: Annotated[str | None, Query(alias="type")] = None,
     as_of: AsOf = None,
 ) -> Page[Named]:
-    found = graph.list_entities(visit.gate(as_of), q, type_, page.paging)
-    return visit.audited("entity.list", page.of(found, list(map(Named.of_stub, found.items))))
+    found = graph.list_entities(visit.gate(as_of), q, type_, page)
+    return visit.audited("entity.list", page_of(found, list(map(Named.of_stub, found.items))))
 
 
 @router.get("/entities/{id}")
@@ -100,8 +100,8 @@ def get_neighbours(
     gate = visit.gate(as_of)
     gate.memory(id, Kind.ENTITY)
     outgoing = direction == "out" if direction else None
-    found = graph.neighbours(gate, id, link_type_for(type_) if type_ else None, outgoing, page.paging)
-    return visit.audited("entity.neighbours", page.of(found, list(map(NeighbourView.of_neighbour, found.items))), id)
+    found = graph.neighbours(gate, id, link_type_for(type_) if type_ else None, outgoing, page)
+    return visit.audited("entity.neighbours", page_of(found, list(map(NeighbourView.of_neighbour, found.items))), id)
 
 
 @router.get("/entities/{id}/paths")

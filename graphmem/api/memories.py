@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query
 
 from graphmem.api.views import MemoryDetail, MemoryView, Page
-from graphmem.api.visit import AsOf, Changing, Paged, PageRequest, Visit, Visiting
+from graphmem.api.visit import AsOf, Changing, Paged, Visit, Visiting, page_of
 from graphmem.memory import edit
 from graphmem.memory.create import create_memory
 from graphmem.memory.inputs import NewMemory, NewUpdate, Patch
@@ -17,6 +17,7 @@ from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.store import graph
 from graphmem.store.gate import Gate
 from graphmem.store.graph import MemoryFilter
+from graphmem.store.paging import Paging
 from graphmem.store.writer import Writer
 
 IfMatch = Annotated[str | None, Header(pattern=r'^"?\d{1,9}"?$', description="The version that was read.")]
@@ -91,9 +92,9 @@ def get_history(id: str, visit: Visiting, page: Paged) -> Page[MemoryView]:
     """Its versions, oldest first, leaving out any that were in a scope which the caller may not read."""
     gate = visit.gate()
     current = gate.memory(id)
-    found = page.paging.within([*gate.versions([id]), current], lambda each: each.version)
+    found = page.within([*gate.versions([id]), current], lambda each: each.version)
     views = [MemoryView.of(each, gate.moment) for each in found.items]
-    return visit.audited("memory.history", page.of(found, views), id)
+    return visit.audited("memory.history", page_of(found, views), id)
 
 
 @router.post("/memories/{id}/updates", status_code=201)
@@ -102,14 +103,12 @@ def add_update(id: str, new: NewUpdate, change: Changing) -> MemoryDetail:
     return change("memory.update", new, MemoryDetail, lambda writer: _written(writer, edit.add_update(writer, id, new)))
 
 
-def listed(
-    visit: Visit, action: str, only: MemoryFilter, page: PageRequest, as_of: datetime | None
-) -> Page[MemoryDetail]:
+def listed(visit: Visit, action: str, only: MemoryFilter, page: Paging, as_of: datetime | None) -> Page[MemoryDetail]:
     gate = visit.gate(as_of)
     if only.about:
         gate.memory(only.about)
-    found = graph.list_memories(gate, only, page.paging)
-    return visit.audited(action, page.of(found, _detailed(gate, found.items)), only.about)
+    found = graph.list_memories(gate, only, page)
+    return visit.audited(action, page_of(found, _detailed(gate, found.items)), only.about)
 
 
 def versioned(asked: Patch, if_match: str | None) -> Patch:

@@ -96,21 +96,16 @@ async def _change(
 Changing = Annotated[Change, Depends(_change)]
 
 
-@dataclass(frozen=True)
-class PageRequest:
-    paging: Paging
-    count: bool
-
-    def of(self, listing: Listing[Item], views: list[View]) -> Page[View]:
-        return Page(items=views, next=listing.next, total=listing.total if self.count else None)
+def page_of(listing: Listing[Item], views: list[View]) -> Page[View]:
+    return Page(items=views, next=listing.next, total=listing.total)
 
 
 async def _page(
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     cursor: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
     count: Annotated[bool, Query(description="Also give `total`.")] = False,
-) -> PageRequest:
-    return PageRequest(Paging(limit, cursor), count)
+) -> Paging:
+    return Paging(limit, cursor, count)
 
 
-Paged = Annotated[PageRequest, Depends(_page)]
+Paged = Annotated[Paging, Depends(_page)]

@@ -51,7 +51,7 @@ def _context(gate: Gate, embedder: Embedder, question: Question, request: Recall
     kinds = request.kinds or list(Kind)
     found = gather(gate, embedder, question, kinds, request.about or [], request.limit)
     scorer = Scorer(question, found)
-    chosen = select(gate, scorer, kinds, request.limit, only_linked=bool(request.about))
+    chosen = select(gate, scorer, kinds, request)
     settle_conflicts(gate, chosen, kinds)
     wording = Wording(chosen, found.groups, scorer.asked, gate.moment)
     context = Composer(wording, found, request.budget, request.limit).compose()

@@ -84,7 +84,8 @@ class Composer:
         if any(each.memory is memory for each in entries):
             line = neutralised(self.wording.line(memory, FULL))
             fuller = tuple(replace(each, line=line) if each.memory is memory else each for each in entries)
-            self._try(replace(self.context, entries=fuller))
+            if fuller != entries:
+                self._try(replace(self.context, entries=fuller))
 
     def _add_doubts(self) -> None:
         for mention in self.found.mentions:

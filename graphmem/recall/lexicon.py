@@ -19,6 +19,7 @@ PAST = re.compile("|".join(_DATA["past"]), re.IGNORECASE)
 INVERSE_LINKS: dict[str, str] = _DATA["inverse_links"]
 
 
+@lru_cache(maxsize=4096)
 def terms_of(text: str) -> Terms:
     return tuple(term for piece in pieces(text) for term in required_terms(piece))
 

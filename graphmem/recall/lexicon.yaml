@@ -56,7 +56,7 @@ synonyms:
   - address, street, 地址
   - country, 国家
   - zip, zip code, postcode, postal code, 邮编
-  - industry, sector, 行业
+  - industry, sector, business, 行业
   - revenue, turnover, 收入, 营收
   - employees, headcount, 员工, 人数
   - stage, phase, 阶段

@@ -29,15 +29,27 @@ class Mention:
 def find_mentions(gate: Gate, question: Question) -> list[Mention]:
     """The longest names win, so "Acme Renewal 2026" is the deal and not also the account."""
     phrases = question.phrases()
-    padded = {key: key.zfill(CASE_NUMBER_DIGITS) for key in phrases.values() if key.isdigit()}
-    known = search.named(gate, {*phrases.values(), *padded.values()}, MOST_NAMESAKES)
-    mentions: list[Mention] = []
+    # Thousands may share a first name, so single words are looked up only where no longer name holds them.
+    words = {Phrase(w.text, w.start, w.end): w for w in question.reading.words if w.text.isascii() and w.text.isalpha()}
+    mentions = _longest_first(gate, question, {each: key for each, key in phrases.items() if each not in words}, [])
+    left = {each: phrases[each] for each, word in words.items() if each in phrases and not word.stop}
+    return sorted(_longest_first(gate, question, left, mentions), key=lambda each: each.phrase.start)
+
+
+def _longest_first(gate: Gate, question: Question, phrases: dict[Phrase, str], found: list[Mention]) -> list[Mention]:
+    mentions = list(found)
+
+    def free(phrase: Phrase) -> bool:
+        return not any(phrase.overlaps(each.phrase) for each in mentions)
+
+    keys = {key for phrase, key in phrases.items() if free(phrase)}
+    padded = {key: key.zfill(CASE_NUMBER_DIGITS) for key in keys if key.isdigit()}
+    known = search.named(gate, keys.union(padded.values()), MOST_NAMESAKES)
     for phrase, key in sorted(phrases.items(), key=lambda each: (-len(each[1]), each[0].start)):
         namesakes = known.get(key) or known.get(padded.get(key, ""))
-        free = namesakes and not any(phrase.overlaps(each.phrase) for each in mentions)
-        if namesakes and free and (mention := _mention(question, phrase, namesakes, alone=not mentions)):
+        if namesakes and free(phrase) and (mention := _mention(question, phrase, namesakes, alone=not mentions)):
             mentions.append(mention)
-    return sorted(mentions, key=lambda each: each.phrase.start)
+    return mentions
 
 
 def shortened_names(question: Question, mentions: list[Mention], hits: list[Hit]) -> list[Mention]:

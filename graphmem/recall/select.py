@@ -10,11 +10,14 @@ from graphmem.recall.lexicon import terms_of
 from graphmem.recall.question import anchors_in
 from graphmem.recall.rank import ENOUGH, SHARE_OF_THE_BEST, STRONG, Route, Scored, Scorer
 from graphmem.recall.reading import read
+from graphmem.recall.request import RecallRequest
 from graphmem.store import graph
 from graphmem.store.gate import Gate
 from graphmem.text.describe import passages
 from graphmem.text.terms import HAN_RUN, is_identifier, name_key
 
+RECORDS = (Kind.ENTITY, Kind.EVENT)
+RECORD_TOKENS = 60  # few records take less, so no more than fit are loaded
 NAMED_IN_A_SUMMARY = 4
 TRANSLATED = 0.6  # the relevance at which a statement in the other language is taken to hold the question's names
 HALF_LIFE_DAYS = {Kind.EVENT: 180, Kind.TURN: 90, Kind.FACT: 720}
@@ -29,10 +32,13 @@ class Selection:
     disputed: dict[str, Memory] = field(default_factory=dict)  # by a claim's id, the value that outranks it
 
 
-def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], limit: int, *, only_linked: bool) -> Selection:
+def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallRequest) -> Selection:
+    limit, budget, only_linked = request.limit, request.budget, bool(request.about)
     nominated = [each for each in scorer.nominate() if each.hit.kind in kinds]
     shortlist = [each for each in nominated if each.route is not Route.SEARCHED][: 2 * limit]
-    shortlist += [each for each in nominated if each.route is Route.SEARCHED and _promising(scorer, each)][: 2 * limit]
+    searched = [each for each in nominated if each.route is Route.SEARCHED and _promising(scorer, each)]
+    shortlist += [each for each in searched if each.hit.kind in RECORDS][: min(limit + 3, 3 + budget // RECORD_TOKENS)]
+    shortlist += [each for each in searched if each.hit.kind not in RECORDS][: 2 * limit]
     summarised = [
         hit.id for group in scorer.found.groups if group.kind is Kind.ENTITY for hit in group.best[:NAMED_IN_A_SUMMARY]
     ]
@@ -57,7 +63,7 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], limit: int, *, onl
 def _promising(scorer: Scorer, candidate: Scored) -> bool:
     """Worth loading. Whether it is about the right thing shows only in its text and links."""
     hit, question = candidate.hit, scorer.question
-    if hit.kind not in (Kind.ENTITY, Kind.EVENT):
+    if hit.kind not in RECORDS:
         return candidate.score >= ENOUGH[hit.kind] or (bool(scorer.found.mentions) and candidate.score >= 0.25)
     if not scorer.found.mentions:
         return candidate.score >= ENOUGH[hit.kind] and all(anchor.terms <= hit.terms for anchor in question.anchors)
@@ -88,7 +94,7 @@ def _relevant(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Nei
     question, mentions = scorer.question, scorer.found.mentions
     if candidate.score < ENOUGH[memory.kind]:
         return False
-    if memory.kind in (Kind.ENTITY, Kind.EVENT):
+    if memory.kind in RECORDS:
         return not mentions
     unknown = [each for each in question.anchors if not any(each.phrase.overlaps(m.phrase) for m in mentions)]
     if not (unknown or mentions) or (not mentions and any(each.terms <= candidate.hit.terms for each in unknown)):

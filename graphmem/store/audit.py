@@ -45,7 +45,7 @@ def record_read(
 ) -> str:
     """Written before the answer is given: a read that cannot be audited fails. Returns the record's id."""
     record = entry(caller, action, dict.fromkeys(also, UNKNOWN_VERSION) | dict(versions))
-    database.write(SYSTEM["record_audit"], audit=record)
+    database.append(SYSTEM["record_audit"], audit=record)
     return str(record["id"])
 
 

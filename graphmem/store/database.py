@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from neo4j import GraphDatabase, ManagedTransaction, Result, RoutingControl
+from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Result, Session
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 from graphmem import localdb
@@ -44,10 +44,18 @@ class Database:
         self._driver.close()
 
     def read(self, query: str, /, **parameters: object) -> list[Row]:
-        return self._execute(query, parameters, RoutingControl.READ)
+        """With no transaction around it, which halves the cost of a small query. A read never needs a retry."""
+        with self._session(READ_ACCESS) as session:
+            return _rows(session.run(query, parameters))
 
     def write(self, query: str, /, **parameters: object) -> list[Row]:
-        return self._execute(query, parameters, RoutingControl.WRITE)
+        with _translated():
+            return self._driver.execute_query(query, parameters, database_=self._name, result_transformer_=_rows)
+
+    def append(self, query: str, /, **parameters: object) -> None:
+        """A write that takes no locks, and so needs no retry either."""
+        with self._session(WRITE_ACCESS) as session:
+            session.run(query, parameters).consume()
 
     def transact(self, work: Work[T]) -> T:
         """Do the work in one transaction. After a deadlock it is done again, so it must have no other effects."""
@@ -55,8 +63,7 @@ class Database:
         def attempt(transaction: ManagedTransaction) -> T:
             return work(lambda query, /, **parameters: _rows(transaction.run(query, parameters)))
 
-        bookmarks = self._driver.execute_query_bookmark_manager
-        with _translated(), self._driver.session(database=self._name, bookmark_manager=bookmarks) as session:
+        with self._session(WRITE_ACCESS) as session:
             return session.execute_write(attempt)
 
     def ping(self) -> None:
@@ -66,9 +73,12 @@ class Database:
         with _translated():
             return self._driver.get_server_info().agent
 
-    def _execute(self, query: str, parameters: dict[str, object], routing: RoutingControl) -> list[Row]:
-        with _translated():
-            return self._driver.execute_query(query, parameters, routing, self._name, result_transformer_=_rows)
+    @contextmanager
+    def _session(self, access: str) -> Iterator[Session]:
+        bookmarks = self._driver.execute_query_bookmark_manager  # in a cluster, a read sees this process's writes
+        session = self._driver.session(database=self._name, bookmark_manager=bookmarks, default_access_mode=access)
+        with _translated(), session:
+            yield session
 
 
 def _rows(result: Result) -> list[Row]:

@@ -45,7 +45,7 @@ def list_memories(gate: Gate, only: MemoryFilter, paging: Paging) -> Listing[Mem
 
 def list_entities(gate: Gate, name: str | None, type_: str | None, paging: Paging) -> Listing[Stub]:
     if name and not name_key(name):
-        return Listing([], None, 0)
+        return Listing([], None, 0 if paging.count else None)
     terms = [term for piece in pieces(name or "") for term in required_terms(piece)]
     rows = gate.ask(
         "list_entities",

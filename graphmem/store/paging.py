@@ -19,17 +19,19 @@ _NUMBER = TypeAdapter(int)
 class Listing(Generic[T]):
     items: list[T]
     next: str | None
-    total: int
+    total: int | None
 
 
 @dataclass(frozen=True)
 class Paging:
     limit: int = 50
     cursor: str | None = None
+    count: bool = False
 
     def parameters(self) -> Row:
         """One more than the page is fetched, to know whether another follows."""
-        return {"limit": self.limit + 1, "cursor": self._place(_PLACE)}
+        reach = 2**31 - 1 if self.count else self.limit + 1
+        return {"limit": self.limit + 1, "reach": reach, "count": self.count, "cursor": self._place(_PLACE)}
 
     def within(self, items: list[T], number: Callable[[T], int]) -> Listing[T]:
         """A page of a list that is already loaded, in the order of its items' numbers."""
@@ -41,7 +43,9 @@ class Paging:
         page = rows[0]["page"]
         last = json.dumps(page[self.limit - 1]["place"]) if len(page) > self.limit else None
         cursor = base64.urlsafe_b64encode(last.encode()).decode().rstrip("=") if last else None
-        return Listing([convert(row["item"]) for row in page[: self.limit]], cursor, rows[0]["total"])
+        return Listing(
+            [convert(row["item"]) for row in page[: self.limit]], cursor, rows[0]["total"] if self.count else None
+        )
 
     def _place(self, shape: TypeAdapter[T]) -> T | None:
         try:

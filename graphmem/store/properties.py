@@ -16,6 +16,7 @@ from graphmem.store.queries import Row
 
 _OWN = {f"_{each.name}": each.name for each in fields(Memory) if each.name not in ("name", "attributes")}
 _LINK = {f"_{each.name}": each.name for each in fields(Link)}
+_TIMES_AS_TEXT = frozenset({"_recorded_at", "_valid_from", "_state_from", "_exported_at"})
 
 
 def memory_properties(memory: Memory, tenant: str) -> Row:
@@ -78,10 +79,12 @@ def reference_from(properties: Row) -> Reference:
 
 
 def native(properties: Row) -> Row:
-    return {key: _native(value) for key, value in properties.items()}
+    return {key: _native(key, value) for key, value in properties.items()}
 
 
-def _native(value: Any) -> Any:
+def _native(key: str, value: Any) -> Any:
+    if isinstance(value, str):
+        return datetime.fromisoformat(value.partition("[")[0]).astimezone(UTC) if key in _TIMES_AS_TEXT else value
     if isinstance(value, DateTime):
         return value.to_native().astimezone(UTC)
     return value.to_native() if isinstance(value, Date) else value

@@ -21,7 +21,6 @@ class Hit:
     kind: Kind
     type: str | None
     name: str
-    dated: int
     open: bool | None
     terms: frozenset[str]
     vector: bytes | None  # None while it waits in the backlog
@@ -69,15 +68,15 @@ def named(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, Namesakes]:
 
 def by_keyword(gate: Gate, terms: Iterable[str], kinds: Sequence[Kind], limit: int) -> list[Hit]:
     queries = searches(gate, terms, kinds)
-    return [_hit(row) for row in gate.ask("by_keyword", searches=queries, limit=limit)] if queries else []
+    return _hits(gate.ask("by_keyword", searches=queries, limit=limit)) if queries else []
 
 
 def by_vector(gate: Gate, vector: bytes, kinds: Sequence[Kind], limit: int) -> list[Hit]:
-    return [_hit(row) for row in gate.ask("by_vector", vector=vector, kinds=list(kinds), limit=limit)]
+    return _hits(gate.ask("by_vector", vector=vector, kinds=list(kinds), limit=limit))
 
 
 def by_id(gate: Gate, ids: Sequence[str]) -> list[Hit]:
-    return [_hit(row) for row in gate.ask("by_id", ids=list(ids))] if ids else []
+    return _hits(gate.ask("by_id", ids=list(ids))) if ids else []
 
 
 def neighbourhood(gate: Gate, seeds: Mapping[str, Sequence[Wanted]], limit: int) -> list[Group]:
@@ -97,6 +96,10 @@ def _group(row: Row) -> Group:
     return Group(**row | converted)
 
 
+def _hits(rows: list[Row]) -> list[Hit]:
+    return list(map(_hit, rows[0]["hits"]))
+
+
 def _hit(row: Row) -> Hit:
     terms = frozenset(row["terms"].split())
-    return Hit(row["id"], Kind(row["kind"]), row["type"], row["name"], row["dated"], row["open"], terms, row["vector"])
+    return Hit(row["id"], Kind(row["kind"]), row["type"], row["name"], row["open"], terms, row["vector"])
