@@ -43,24 +43,27 @@ RETURN total, [row IN rows | {place: row[0], item: {link: properties(row[1]), ot
 
 // name: surroundings
 // All that an entity's page shows, in one pass over its edges: the newest of each kind, and how many there are.
-MATCH (m:Memory {_id: $id})-[r:!SUPERSEDES]-(other)
+MATCH (m:Memory {_id: $id})
 WHERE m._space IN $spaces
-  AND r._space IN $spaces AND r._since <= $at AND r._until > $after
-  AND other._space IN $spaces AND other._since <= $at AND other._until > $after
-WITH other._kind AS kind, collect(r) AS edges, collect(DISTINCT other) AS others, m
-WITH kind, others, m, [r IN edges WHERE kind = 'entity' OR NOT r._type IN ['ABOUT', 'APPLIES_TO']] AS edges
-RETURN kind, size(others) AS memory_total, size(edges) AS link_total, COLLECT {
-  UNWIND CASE kind WHEN 'entity' THEN [] ELSE others END AS other
-  WITH other ORDER BY other._dated DESC, other._id LIMIT $memories
-  RETURN other {.*, _recorded_at: toString(other._recorded_at), _valid_from: toString(other._valid_from),
-                _state_from: toString(other._state_from), _exported_at: toString(other._exported_at)}
-} AS memories, COLLECT {
-  UNWIND edges AS r
-  WITH r ORDER BY startNode(r) = m DESC, r._since DESC, r._id LIMIT $links
-  WITH r, CASE startNode(r) WHEN m THEN endNode(r) ELSE startNode(r) END AS other
-  RETURN {link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to, _valid_from: toString(r._valid_from)},
-          other: other {._id, ._kind, ._type, .name}}
-} AS links
+RETURN properties(m) AS memory, COLLECT {
+  MATCH (m)-[r:!SUPERSEDES]-(other)
+  WHERE r._space IN $spaces AND r._since <= $at AND r._until > $after
+    AND other._space IN $spaces AND other._since <= $at AND other._until > $after
+  WITH other._kind AS kind, collect(r) AS edges, collect(DISTINCT other) AS others
+  WITH kind, others, [r IN edges WHERE kind = 'entity' OR NOT r._type IN ['ABOUT', 'APPLIES_TO']] AS edges
+  RETURN {kind: kind, memory_total: size(others), link_total: size(edges), memories: COLLECT {
+    UNWIND CASE kind WHEN 'entity' THEN [] ELSE others END AS other
+    WITH other ORDER BY other._dated DESC, other._id LIMIT $memories
+    RETURN other {.*, _recorded_at: toString(other._recorded_at), _valid_from: toString(other._valid_from),
+                  _state_from: toString(other._state_from), _exported_at: toString(other._exported_at)}
+  }, links: COLLECT {
+    UNWIND edges AS r
+    WITH r ORDER BY startNode(r) = m DESC, r._since DESC, r._id LIMIT $links
+    WITH r, CASE startNode(r) WHEN m THEN endNode(r) ELSE startNode(r) END AS other
+    RETURN {link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to, _valid_from: toString(r._valid_from)},
+            other: other {._id, ._kind, ._type, .name}}
+  }} ORDER BY kind
+} AS kinds
 
 // name: frontier
 // One step of a search for paths. Edges that reach the other side come first, so a hub cannot crowd them out.

@@ -5,11 +5,14 @@ CREATE (k:ApiKey)
 SET k = $key
 
 // name: credentials
-// The key, the person whom it acts for, and the grants to everyone: all that a request needs, in one trip.
+// The key, the person whom it acts for, the grants to everyone, and the scopes of the person's isolated agents:
+// all that most requests need, in one trip.
 MATCH (k:ApiKey {id: $id})
 OPTIONAL MATCH (person:Principal {tenant: k.tenant, user: coalesce($user, k.user)})
 OPTIONAL MATCH (everyone:Principal {tenant: k.tenant, user: '*'})
-RETURN properties(k) AS key, properties(person) AS person, properties(everyone) AS everyone
+RETURN properties(k) AS key, properties(person) AS person, properties(everyone) AS everyone, COLLECT {
+  MATCH (s:Scope) WHERE s.tenant = k.tenant AND s.name STARTS WITH 'user:' + k.user + '/' RETURN s.name
+} AS isolated
 
 // name: list_keys
 MATCH (k:ApiKey {tenant: $tenant})

@@ -21,7 +21,7 @@ def authenticate(database: Database, token: str, acting_for: str | None = None) 
         raise Unauthenticated(f"This key is {key.status}.")
     user = _user(key, person_named)
     person = found.person or (accounts.principal(database, key.tenant, user) if user else None)
-    reads, writes = rights(key, user, [each for each in (person, found.everyone) if each])
+    reads, writes = rights(key, user, [each for each in (person, found.everyone) if each], found.isolated)
     return Caller(
         tenant=key.tenant,
         own_scope=own_scope(key, user),

@@ -58,12 +58,11 @@ def find_entities(
 @router.get("/entities/{id}")
 def get_entity(id: str, visit: Visiting, as_of: AsOf = None) -> EntityPage:
     gate = visit.gate(as_of)
-    entity = gate.memory(id, Kind.ENTITY)
     around = graph.surroundings(gate, id, LINKS_ON_A_PAGE, MEMORIES_OF_A_KIND)
     kinds = (Kind.FACT, Kind.EVENT, Kind.RULE, Kind.PROCEDURE)
     standing = prevailing(around.memories)
     answer = EntityPage.of(
-        entity,
+        around.entity,
         gate.moment,
         links=list(map(NeighbourView.of_neighbour, around.links)),
         totals={"links": around.link_total} | {f"{kind}s": around.memory_totals.get(kind, 0) for kind in kinds},

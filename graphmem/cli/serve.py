@@ -1,5 +1,6 @@
 """graphmem serve, graphmem work"""
 
+import gc
 import socket
 import sys
 from contextlib import nullcontext
@@ -35,6 +36,7 @@ def serve(
     with connect(settings) as database:
         embedder = load_embedder(settings.cache)
         app = create_app(database, embedder)
+        gc.freeze()  # the word lists never change, and walking them would stall a request
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
         sys.stdout.flush()

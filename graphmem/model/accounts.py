@@ -45,7 +45,9 @@ def own_scope(key: ApiKey, user: str | None) -> str:
     return f"user:{user}/{key.agent}" if key.isolate else f"user:{user}"
 
 
-def rights(key: ApiKey, user: str | None, granted: list[Person]) -> tuple[frozenset[str], frozenset[str]]:
+def rights(
+    key: ApiKey, user: str | None, granted: list[Person], isolated: list[str]
+) -> tuple[frozenset[str], frozenset[str]]:
     """The scopes and patterns to read and to write. A delegated key has only what the person is granted too."""
     reads, writes = frozenset(key.read + key.write), frozenset(key.write)
     if key.delegate:
@@ -53,4 +55,4 @@ def rights(key: ApiKey, user: str | None, granted: list[Person]) -> tuple[frozen
         writes = common_grants(writes, (grant for person in granted for grant in person.write))
     writes |= {own_scope(key, user), *([f"user:{user}"] if user else [])}
     # A person's own key also reads what isolated agents have learned about them.
-    return reads | writes | {f"agent:{key.agent}" if key.agent else f"user:{user}/*"}, writes
+    return reads | writes | frozenset([f"agent:{key.agent}"] if key.agent else isolated), writes

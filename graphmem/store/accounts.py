@@ -18,12 +18,13 @@ class Credentials:
     key: ApiKey
     person: Person | None
     everyone: Person | None
+    isolated: list[str]  # the scopes in which isolated agents keep what they learn of the key's user
 
 
 def credentials(database: Database, key_id: str, user: str | None) -> Credentials | None:
     for row in database.read(SYSTEM["credentials"], id=key_id, user=user):
         person, everyone = (Person.model_validate(row[name]) if row[name] else None for name in ("person", "everyone"))
-        return Credentials(_key(row), person, everyone)
+        return Credentials(_key(row), person, everyone, row["isolated"])
     return None
 
 

@@ -30,7 +30,7 @@ class Database:
             auth=(user, password),
             connection_timeout=1.5,
             connection_acquisition_timeout=5,
-            liveness_check_timeout=0,
+            liveness_check_timeout=0.02,  # a connection is checked after a pause, not between one request's queries
             max_transaction_retry_time=RETRY_SECONDS,
             initial_retry_delay=0.05,
             notifications_min_severity="OFF",

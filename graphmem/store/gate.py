@@ -38,12 +38,15 @@ class Gate:
     def each(self, ids: Iterable[str], kind: Kind | None = None) -> list[Memory]:
         """All of these memories, or an error."""
         wanted = dict.fromkeys(ids)
+        return self.required(self.memories(wanted).values(), len(wanted), kind)
+
+    def required(self, memories: Iterable[Memory], count: int, kind: Kind | None) -> list[Memory]:
         found = [
             memory
-            for memory in self.memories(wanted).values()
+            for memory in memories
             if kind in (None, memory.kind) and not (self.as_of and memory.since > ticks(self.as_of))
         ]
-        if len(found) < len(wanted):
+        if len(found) < count:
             raise NotFound(f"No such {kind or 'memory'}.")
         return found
 

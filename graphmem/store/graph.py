@@ -31,6 +31,7 @@ class MemoryFilter:
 
 @dataclass(frozen=True)
 class Surroundings:
+    entity: Memory
     links: list[Neighbour]
     link_total: int
     memories: list[Memory]
@@ -82,9 +83,11 @@ def neighbours(gate: Gate, id_: str, type_: str | None, out: bool | None, paging
 
 
 def surroundings(gate: Gate, id_: str, most_links: int, most_of_a_kind: int) -> Surroundings:
-    rows = gate.ask("surroundings", id=id_, links=most_links, memories=most_of_a_kind)
-    rows.sort(key=lambda row: row["kind"])  # entities first
+    found = gate.ask("surroundings", id=id_, links=most_links, memories=most_of_a_kind)
+    (entity,) = gate.required(gate.restored(row["memory"] for row in found), 1, Kind.ENTITY)
+    rows = found[0]["kinds"]  # entities first
     return Surroundings(
+        entity=entity,
         links=[neighbour_from(each) for row in rows for each in row["links"]][:most_links],
         link_total=sum(row["link_total"] for row in rows),
         memories=gate.restored(node for row in rows for node in row["memories"]),

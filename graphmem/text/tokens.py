@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from graphmem.text.terms import HAN_RUN
 
@@ -13,6 +14,7 @@ def count_tokens(text: str) -> int:
     return math.ceil(sum(map(_cost, _PIECE.findall(text))))
 
 
+@lru_cache(maxsize=20_000)
 def _cost(piece: str) -> float:
     if piece[0] == " ":  # a space before a digit, or a run of spaces, is a token of its own
         return len(piece)
