@@ -1,0 +1,60 @@
+"""One real Neo4j and one real model for the whole run, and a tenant of its own for each test."""
+
+import os
+
+import pytest
+from fastapi.testclient import TestClient
+
+from graphmem import localdb
+from graphmem.api.app import create_app
+from graphmem.settings import Settings
+from graphmem.store.database import connect
+from graphmem.text.embedder import load_embedder
+from tests.world import World
+
+KEPT_SETTINGS = ("GRAPHMEM_CACHE", "GRAPHMEM_JAVA", "GRAPHMEM_MAVEN_MIRROR")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def settings(tmp_path_factory):
+    """Whatever the developer has set, the tests never touch their store."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("GRAPHMEM_") and name not in KEPT_SETTINGS]:
+            patch.delenv(name)
+        patch.setenv("GRAPHMEM_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("GRAPHMEM_PAGE_CACHE", "256m")
+        settings = Settings()
+        yield settings
+        localdb.stop(settings)
+
+
+@pytest.fixture(scope="session")
+def database(settings):
+    with connect(settings) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def embedder(settings):
+    return load_embedder(settings.cache)
+
+
+@pytest.fixture(scope="session")
+def new_world(database, embedder, tmp_path_factory):
+    with TestClient(create_app(database, embedder)) as http:
+        yield lambda: World(database, embedder, http, tmp_path_factory.mktemp("files"))
+
+
+@pytest.fixture
+def world(new_world):
+    return new_world()
+
+
+@pytest.fixture
+def ana(world):
+    return world.client(user="ana", write=["org", "team:sales"])
+
+
+@pytest.fixture
+def bob(world):
+    return world.client(user="bob", write=["org"])

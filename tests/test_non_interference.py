@@ -1,0 +1,207 @@
+"""Whatever is written where a caller cannot read, every read route answers that caller exactly as before.
+
+The routes come from the OpenAPI document, so a new one is probed without being listed here.
+"""
+
+import itertools
+import random
+from dataclasses import dataclass, field
+
+import pytest
+from fastapi.testclient import TestClient
+
+from graphmem.api.app import create_app
+from graphmem.recall.gather import CANDIDATES
+from graphmem.store.queries import READ
+from tests.world import Client
+
+NAMES = ["Harbor Freightways", "Inland Rail", "Li Wei", "Wang Fang", "db-01", "华瑞物流"]
+BEST_ANSWER = "The loading dock of the Ghent depot opens at six"
+QUERIES = [
+    "When does the loading dock of the Ghent depot open?",
+    "Who works at Harbor Freightways?",
+    "What did Inland Rail use previously?",
+    "Is Wang the CFO?",
+    "db-01 outage",
+    "华瑞物流的付款条件是什么？",
+    "Tell me about Project Nightjar",
+]
+MISSING = "0" * 24
+PARAMETERS = {
+    "q": ["Harbor", "Wang", "Nightjar"],
+    "type": ["customer", "KNOWS"],
+    "kind": ["fact"],
+    "status": ["superseded", "pending", "archived"],
+    "open": [True],
+    "as_of": ["2025-06-15"],
+    "limit": [2],
+}
+UNRELATED_TO_MEMORY = {"/metrics"}  # counts of requests
+WRITES = {"/v1/entities", "/v1/memories", "/v1/links", "/v1/memories/{id}/updates"}
+
+
+@dataclass
+class Author:
+    """Writes at random, in one scope, about everything that it can see."""
+
+    client: Client
+    scope: str
+    chance: random.Random
+    entities: list = field(default_factory=list)
+    written: list = field(default_factory=list)
+    links: list = field(default_factory=list)
+
+    def write(self, times):
+        for _ in range(times):
+            self.chance.choice([self.link, self.link, self.slot, self.slot, self.statement, self.change])()
+
+    def add_entities(self, names):
+        new = [self.client.entity(name, scope=self.scope, attributes={"title": "CFO"}) for name in names]
+        self.entities += new
+        self.written += new
+
+    def link(self):
+        start, end = self.chance.sample(self.entities, 2)
+        type_ = self.chance.choice(["KNOWS", "WORKS_AT"])
+        self.links.append(self.client.link(start, type_, end, self.scope, valid_from=self.day()))
+
+    def slot(self):
+        value = self.chance.choice(["30 days", "45 days", "月结"])
+        self.remember(f"Payment terms: {value}", attribute=self.chance.choice(["terms", "title"]), value=value)
+
+    def statement(self):
+        kind = self.chance.choice(["rule", "event", "procedure", "fact"])
+        self.remember(
+            f"{self.chance.choice(NAMES)} outage at the depot", kind, state="New" if kind == "event" else None
+        )
+
+    def change(self):
+        if self.links and self.chance.random() < 0.4:
+            self.client.ok("DELETE", f"/v1/links/{self.chance.choice(self.links)}")
+        elif memories := [id_ for id_ in self.written if id_ not in self.entities]:
+            self.client.patch(
+                self.chance.choice(memories), **self.chance.choice([{"status": "archived"}, {"pinned": True}])
+            )
+
+    def remember(self, text, kind="fact", **body):
+        about = [self.chance.choice(self.entities)]
+        self.written.append(self.client.memory(text, kind, self.scope, about=about, valid_from=self.day(), **body))
+
+    def day(self):
+        return f"2025-{self.chance.randint(1, 12):02}-{self.chance.randint(1, 28):02}"
+
+
+def probes(app, ids):
+    for path, methods in app.openapi()["paths"].items():
+        if "post" in methods and path not in WRITES:
+            assert path == "/v1/recall", f"Add {path} to WRITES, or say here how to ask it."
+            for query, more in itertools.product(QUERIES, [{}, {"as_of": "2025-06-15"}, {"about": ids[:1]}]):
+                yield "POST", path, {"query": query} | more, {}
+        if "get" in methods and path not in UNRELATED_TO_MEMORY:
+            names = {each["name"] for each in methods["get"].get("parameters", [])}
+            options = [{}, *({name: v} for name in names & PARAMETERS.keys() for v in PARAMETERS[name])]
+            options += [{"about": id_} for id_ in ids[:3] if "about" in names]
+            for id_, option in itertools.product(ids if "{" in path else ids[:1], options):
+                yield "GET", path.replace("{id}", id_), None, option | {"count": True, "to": ids[1]}
+
+
+def answers(reader, ids):
+    found = {}
+    for method, path, body, params in probes(reader.http.app, ids):
+        reply = reader.call(method, path, body, **params)
+        assert reply.status_code < 500
+        volatile = {"id": None} if method == "POST" else {}  # each recall has an id of its own
+        found[method, path, str(body), str(sorted(params.items()))] = reply.status_code, reply.json() | volatile
+    return found
+
+
+def differences(before, after):
+    return {probe: (before[probe], after[probe]) for probe in before if before[probe] != after[probe]}
+
+
+def near_copies(client, scope, count):
+    for number in range(count):
+        client.memory(f"{BEST_ANSWER}{' sharp' * (number % 3)} {number or ''}", scope=scope)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_hidden_writes_change_no_answer(world, new_world, seed):
+    chance = random.Random(seed)
+    insider, reader = world.client(user="ana", write=["org", "team:secret"]), world.client(user="bob")
+    shown = Author(insider, "org", chance)
+    shown.add_entities(NAMES)
+    shown.write(30)
+    insider.memory(BEST_ANSWER)
+    world.load("Id,LastName,AccountId\n003000000000001,Waiting,001000000000001")
+    ids = [*shown.entities[:4], *shown.written[-2:]]
+    before = answers(reader, ids)
+    assert BEST_ANSWER in str(before)
+
+    hidden = Author(insider, "team:secret", chance, list(shown.entities))
+    for _ in range(8):
+        hidden.link()  # so far it knows only visible ends
+    hidden.add_entities([*NAMES, "Project Nightjar", "Wang Lei", "Harbor"])
+    for end in ids[:4]:  # a short path between any two of them
+        insider.link(end, "KNOWS", hidden.entities[-1], "team:secret")
+    hidden.write(50)
+    near_copies(insider, "team:secret", 150)
+    world.load("Id,Name,Industry\n001000000000001,Inland Rail,Spying", options=["--scope", "team:secret"])
+    abroad = Author(new_world().client(user="bob", write=["org"]), "org", chance)
+    abroad.add_entities(NAMES)
+    abroad.write(10)
+    near_copies(abroad.client, "org", 10)
+
+    assert differences(before, answers(reader, ids)) == {}
+    assert differences(before, answers(insider, ids))
+
+
+def test_a_hidden_id_answers_exactly_as_a_missing_one(ana, bob):
+    visible, entity = ana.entity("Harbor"), ana.entity("Nightjar", scope="team:sales")
+    event = ana.memory("Launch", "event", "team:sales")
+    links = [ana.link(visible, "KNOWS", entity), ana.link(visible, "KNOWS", ana.entity("Inland"), "team:sales")]
+
+    def replies(id_):
+        paths = ana.http.app.openapi()["paths"]
+        calls = [(m, path.replace("{id}", id_), {}) for path in paths if "{id}" in path for m in paths[path]]
+        calls += [
+            ("POST", "/v1/links", {"from": visible, "to": id_, "type": "KNOWS"}),
+            ("POST", "/v1/memories", {"kind": "fact", "text": "x", "about": [id_]}),
+            ("POST", "/v1/recall", {"query": "Launch", "about": [id_]}),
+            ("GET", f"/v1/entities/{visible}/paths", None),
+            ("GET", "/v1/events", None),
+        ]
+        return [(reply.status_code, reply.text) for call in calls for reply in [bob.call(*call, to=id_, about=id_)]]
+
+    for id_ in (entity, event, *links):
+        assert replies(id_) == replies(MISSING)
+
+
+def test_a_route_without_a_gate_is_caught(world, ana):
+    app = create_app(world.database, world.embedder)
+    app.get("/v1/size")(lambda: world.cypher("MATCH (m:Memory) RETURN count(m) AS size")[0])
+    reader = Client(TestClient(app), world.client(user="bob").headers)
+    ids = [ana.entity("Harbor"), ana.entity("Inland")]
+    before = answers(reader, ids)
+    ana.memory("Hidden", scope="team:sales")
+    assert [path for _, path, _, _ in differences(before, answers(reader, ids))] == ["/v1/size"]
+
+
+def test_past_the_candidate_limit_the_best_answer_and_every_score_still_hold(ana, bob):
+    """Which of many equally good matches are nominated may change here. docs/access.md has the measurement."""
+    chance = random.Random(1)
+    for number in range(3 * CANDIDATES):
+        place, part = chance.choice(["Ghent", "Lille", "Bonn"]), chance.choice(["loading dock", "gate", "canteen"])
+        ana.memory(f"The {part} of {place} depot {number} closes at {chance.randint(1, 11)}")
+    best = ana.memory(BEST_ANSWER)
+    before = bob.recall(QUERIES[0])["items"]
+    near_copies(ana, "team:sales", 150)
+    after = bob.recall(QUERIES[0])["items"]
+    scores = {item["id"]: item["score"] for item in before}
+    assert before[0]["id"] == after[0]["id"] == best
+    assert all(scores.get(item["id"], item["score"]) == item["score"] for item in after)
+    assert not any("opens" in item["text"] for item in after[1:])
+
+
+@pytest.mark.parametrize("name", READ)
+def test_every_read_query_takes_the_callers_spaces(name):
+    assert "IN $spaces" in READ[name]

@@ -1,0 +1,121 @@
+"""A tenant, reached through the public doors: HTTP and the command line."""
+
+import contextlib
+import io
+import json
+import secrets
+import sys
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+from unittest.mock import patch
+
+from graphmem.access.callers import local_caller
+from graphmem.access.keys import NewKey, create_key
+from graphmem.cli import main
+from graphmem.model.caller import space_of
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run(*arguments):
+    out, err, code = io.StringIO(), io.StringIO(), 0
+    with patch.object(sys, "argv", ["graphmem", *map(str, arguments)]):
+        try:
+            with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+                main()
+        except SystemExit as stop:
+            code = stop.code
+    return Ran(code, out.getvalue(), err.getvalue())
+
+
+@dataclass
+class Client:
+    http: object
+    headers: dict
+
+    def call(self, method, path, body=None, headers=None, **params):
+        return self.http.request(method, path, json=body, params=params or None, headers=self.headers | (headers or {}))
+
+    def ok(self, method, path, body=None, headers=None, **params):
+        reply = self.call(method, path, body, headers, **params)
+        assert reply.is_success, reply.text
+        return reply.json()
+
+    def get(self, path, **params):
+        return self.ok("GET", path, **params)
+
+    def patch(self, id_, **body):
+        return self.ok("PATCH", f"/v1/memories/{id_}", body)
+
+    def entity(self, name, type="customer", scope="org", **body):
+        return self.ok("POST", "/v1/entities", {"name": name, "type": type, "scope": scope} | body)["id"]
+
+    def memory(self, text, kind="fact", scope="org", **body):
+        return self.ok("POST", "/v1/memories", {"text": text, "kind": kind, "scope": scope} | body)["id"]
+
+    def link(self, start, type, end, scope="org", **body):
+        return self.ok("POST", "/v1/links", {"from": start, "to": end, "type": type, "scope": scope} | body)["id"]
+
+    def recall(self, query, **body):
+        return self.ok("POST", "/v1/recall", {"query": query} | body)
+
+    def context(self, query, **body):
+        return self.recall(query, **body)["context"]
+
+    def texts(self, path="/v1/memories", **params):
+        return [item["text"] for item in self.get(path, **params)["items"]]
+
+    def page(self, name, **params):
+        """The page of the one entity with this name."""
+        (found,) = [each for each in self.get("/v1/entities", q=name)["items"] if each["name"] == name]
+        return self.get(f"/v1/entities/{found['id']}", **params)
+
+    def links(self, name, **params):
+        return sorted((x["direction"], x["type"], x["other"]["name"]) for x in self.page(name, **params)["links"])
+
+    def acting_for(self, user):
+        return Client(self.http, self.headers | {"X-Graphmem-User": user.encode()})
+
+
+@dataclass
+class World:
+    database: object
+    embedder: object
+    http: object
+    folder: Path
+    tenant: str = field(default_factory=lambda: f"test-{secrets.token_hex(4)}")
+
+    def client(self, **wanted):
+        _, token = create_key(self.database, local_caller(self.database, self.tenant), NewKey(**wanted))
+        return self.holding(token)
+
+    def holding(self, token):
+        return Client(self.http, {"Authorization": f"Bearer {token}"})
+
+    def run(self, *arguments):
+        return run(*arguments, "--tenant", self.tenant)
+
+    def file(self, name, text, encoding="utf-8"):
+        path = self.folder / name
+        path.write_bytes(textwrap.dedent(text).lstrip("\n").encode(encoding))
+        return path
+
+    def load(self, *texts, options=()):
+        """Import each text as a file, and return the report."""
+        ran = self.run("import", *(self.file(f"{n}.csv", text) for n, text in enumerate(texts)), "--json", *options)
+        assert ran.code == 0, ran.err
+        return ran.json
+
+    def cypher(self, query, **parameters):
+        """As an analyst would in Browser. $org is the space of this tenant's org scope."""
+        return self.database.read(query, org=space_of(self.tenant, "org"), tenant=self.tenant, **parameters)
