@@ -14,6 +14,9 @@ filler: >-
 # spaCy's stop words that carry meaning in a question about a company.
 meaningful: amount call down move part empty full 联系 注意 规定 使用 问题 不能 禁止 安全 状态 处理 结果 要求 产生 设备
 
+# After one of these, a name is only the person spoken to.
+greetings: hi hello hey thanks thank cheers bye goodbye morning afternoon evening night dear
+
 # A name follows these words.
 before_a_name: at about
 

@@ -107,10 +107,9 @@ def _common_word_is_a_name(question: Question, word: Word, hit: Hit, alone: bool
 
 
 def _stands_for_a_longer_name(question: Question, words: list[Word]) -> bool:
-    """ "Wang" may be Wang Lei, but the "Wang" of "Wang Fang" is not, and neither is that of "Thanks, Wang"."""
+    """ "Wang" may be Wang Lei, but the "Wang" of "Wang Fang" is not."""
     word = words[0]
-    greeted = len(question.concepts) == 1 and len(question.reading.words) > 1 and word.before in (",", "hi", "hello")
-    if len(words) > 1 or word.stop or greeted or synonyms(word.text):
+    if len(words) > 1 or word.stop or synonyms(word.text):
         return False
     run = next((run for run in question.reading.runs if word in run), [])
     others = [each for each in run if each is not word and not synonyms(each.text) and not _is_honorific(each)]

@@ -122,7 +122,7 @@ def _weight(word: Word) -> float:
     if _QUANTITY.fullmatch(word.text.lower()):
         return min(4, len(word.text))
     if len(word.text) == 1:
-        return 1
+        return min(3, max(1, 6 - commonness(word.text)))
     return min(6, max(1, 7.5 - min(map(commonness, word.text.split("-")))))
 
 

@@ -6,17 +6,18 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import rjieba
 
-from graphmem.recall.lexicon import FILLER, MEANINGFUL, commonness
+from graphmem.recall.lexicon import FILLER, GREETINGS, MEANINGFUL, commonness
 from graphmem.text.terms import HAN, HAN_RUN
 
 _CAPITALISED = r"^[^\W\da-zß-ÿ_" + HAN + r"]"
-_NAME_TAGS = ("nr", "nt", "nz")  # jieba's: person, organisation, other proper noun
+_NAME_TAGS = ("nr", "nt", "nz", "x")  # jieba's: person, organisation, other proper noun, unknown
 _lock = threading.Lock()  # a memory zone is shared by the whole pipeline
 
 
@@ -86,7 +87,9 @@ class _Reader:
             if any(map(str.isalnum, each))
         }
         runs = [_trimmed([words[i] for i in range(start, end) if i in words]) for start, end in spans]
-        return Reading(list(words.values()), [run for run in runs if run])
+        addressed = {word for run in runs if run and _is_addressed(run, text) for word in run}
+        kept = [replace(word, stop=True) if word in addressed else word for word in words.values()]
+        return Reading(kept, [run for run in runs if run and run[0] not in addressed])
 
     def _tokens(self, text: str) -> Iterator[tuple[str, int, str]]:
         """Each token's text, offset and tag."""
@@ -95,15 +98,26 @@ class _Reader:
             if not HAN_RUN.match(part[0]):
                 yield from ((t.text, offset + t.idx, "other") for t in self._nlp.tokenizer(part[0]) if not t.is_space)
                 continue
-            for word, tag in rjieba.tag(part[0]):
-                unknown = len(word) > 1 and not commonness(word) and tag == "x"
-                yield word, offset, "name" if unknown or (tag[:2] in _NAME_TAGS and commonness(word) < 3.5) else "other"
-                offset += len(word)
+            # A name that the segmenter does not know comes out as one unknown word, or as loose characters.
+            for loose, group in groupby(rjieba.tag(part[0]), lambda x: len(x[0]) == 1 and x[0] not in self._stops):
+                tagged = list(group)
+                broken = loose and len(tagged) > 1 and min(commonness(word) for word, _ in tagged) < 4
+                for word, tag in tagged:
+                    proper = len(word) > 1 and tag[:2] in _NAME_TAGS and commonness(word) < 3.5
+                    yield word, offset, "name" if broken or proper else "other"
+                    offset += len(word)
 
     def _is_stop(self, word: str, text: str) -> bool:
         acronym = word in ("IT", "US") and not text.isupper()
         made_of_stops = bool(HAN_RUN.match(word)) and commonness(word) < 4 and all(each in self._stops for each in word)
         return not acronym and (word.lower().replace("’", "'") in self._stops or made_of_stops)
+
+
+def _is_addressed(run: list[Word], text: str) -> bool:
+    """The Ana of "Thanks, Ana!" and of "Hi Ana, who owns it?"."""
+    before = re.findall(r"\w+", text[: run[0].start].lower())[-2:]
+    greeted = bool(before) and before[-1] in GREETINGS | {"you"} and not GREETINGS.isdisjoint(before)
+    return greeted and run[-1].after in ("", ",", ".", "!")
 
 
 def _trimmed(run: list[Word]) -> list[Word]:

@@ -1,0 +1,71 @@
+import re
+import shutil
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from graphmem import worker
+from graphmem.access.callers import local_caller
+from graphmem.model.changes import ChangeSet, Commit
+from graphmem.model.errors import SetupError
+from graphmem.model.memory import Authority, Kind, Memory
+from graphmem.shipped import CYPHER
+from graphmem.store import jobs
+from graphmem.store.migrations import migrate
+from graphmem.store.queries import READ, SYSTEM, WRITE
+from graphmem.store.writer import write
+
+
+def save(world, text, then=lambda: None):
+    """Write a fact as an import does, leaving its vector to the backlog."""
+    caller = local_caller(world.database, world.tenant)
+    changes = ChangeSet()
+    changes.save(
+        None, Memory(kind=Kind.FACT, name=text, text=text, scope="org", authority=Authority.STATED, source="t")
+    )
+    write(world.database, caller, Commit("test"), lambda writer: (writer.apply(changes), then()))
+    return caller
+
+
+def test_a_failed_write_leaves_no_memory_passage_job_commit_or_audit(world):
+    with pytest.raises(ZeroDivisionError):
+        save(world, "Half written", then=lambda: 1 / 0)
+    left = "MATCH (n:!Principal) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN labels(n)"
+    assert world.cypher(left) == []
+
+
+def test_a_memory_is_found_by_keyword_at_once_and_by_meaning_after_its_job(world, ana):
+    caller = save(world, "The canteen closes at three.")
+    assert (bool(ana.context("When does the canteen close?")), ana.context("食堂几点关门？")) == (True, "")
+    worker.drain(world.database, world.embedder, caller.spaces, lambda _: None)
+    assert "canteen" in ana.context("食堂几点关门？")
+    stored = world.cypher("MATCH (p:Passage {space: $org}) RETURN p.vector AS vector")
+    assert [(type(row["vector"]), len(row["vector"])) for row in stored] == [(bytes, 384)]
+
+
+def test_a_leased_job_is_nobody_elses_until_its_lease_runs_out(world):
+    spaces = save(world, "Queued").spaces
+    abandoned = jobs.lease(world.database, spaces, timedelta(0))
+    retried = jobs.lease(world.database, spaces)
+    assert (retried.id, retried.attempts, jobs.lease(world.database, spaces)) == (abandoned.id, 2, None)
+
+
+def test_migrations_run_once_in_order_and_a_newer_store_is_refused(database, tmp_path):
+    shutil.copytree(CYPHER / "migrations", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "999_trial.cypher").write_text("// name: mark\nCREATE (:Trial)")
+    (stored,) = database.read(SYSTEM["stored_format"])
+    try:
+        migrate(database.write, tmp_path)
+        migrate(database.write, tmp_path)
+        assert database.read("MATCH (t:Trial) RETURN count(t) AS runs") == [{"runs": 1}]
+        with pytest.raises(SetupError, match="format 999"):
+            migrate(database.write)
+    finally:
+        database.write("MATCH (f:StoreFormat), (t:Trial) SET f.version = $version DELETE t", version=stored["version"])
+
+
+def test_every_query_is_in_cypher_and_every_one_is_used():
+    source = "".join(path.read_text() for path in (Path(__file__).parent.parent / "graphmem").rglob("*.py"))
+    assert not re.search(r"(MATCH|MERGE|CREATE) \(", source)
+    assert [name for name in READ | WRITE | SYSTEM if f'"{name}"' not in source] == []
