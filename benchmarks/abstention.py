@@ -1,6 +1,6 @@
 """How many unrelated questions get "": `python -m benchmarks.abstention FILE...`, with a company's exports imported.
 
-Each file is JSON Lines, where a line has a `text`, or `questions` that each have one.
+Each file is JSON Lines, where a line has a `question`, or `questions` that each have a `text`.
 """
 
 import argparse
@@ -14,7 +14,7 @@ def measure(files: list[Path], tenant: str) -> None:
     with serving(tenant) as service:
         for path in files:
             lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-            queries = [each["text"] for line in lines for each in line.get("questions", [line])]
+            queries = [each["text"] for line in lines for each in line.get("questions") or [{"text": line["question"]}]]
             replies = {query: service.http.post("/v1/recall", json={"query": query}).json() for query in queries}
             answered = {query: reply["items"][:1] for query, reply in replies.items() if reply["context"]}
             for query, best in answered.items():

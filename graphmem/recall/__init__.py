@@ -49,8 +49,9 @@ _ITEM_FIELDS = ("id", "version", "kind", "text", "source")
 def _context(gate: Gate, embedder: Embedder, question: Question, request: RecallRequest) -> tuple[Context, list[str]]:
     """The context, and the ids of the memories that it names without being about them."""
     kinds = request.kinds or list(Kind)
-    found = gather(gate, embedder, question, kinds, request.about or [], request.limit)
-    scorer = Scorer(question, found)
+    scorer = Scorer(question, gather(gate, embedder, question, kinds, request.about or [], request.limit))
+    scorer = scorer if request.about else scorer.without_chance_names()
+    found = scorer.found
     chosen = select(gate, scorer, kinds, request)
     settle_conflicts(gate, chosen, kinds)
     wording = Wording(chosen, found.groups, scorer.asked, gate.moment)

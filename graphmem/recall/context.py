@@ -1,14 +1,14 @@
 """Fits lines into a grouped context that never exceeds its budget."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
 
 from graphmem.model.memory import Kind, Memory
 from graphmem.recall.gather import Candidates
-from graphmem.recall.rank import STRONG
+from graphmem.recall.rank import RECORDS, STRONG
 from graphmem.recall.wording import BRIEF, FULL, Wording, doubt
 from graphmem.text.describe import spell, words
 from graphmem.text.tokens import count_tokens
@@ -93,7 +93,7 @@ class Composer:
         for mention in self.found.mentions:
             fewer = replace(mention, candidates=mention.candidates[:3])
             lines = [neutralised(doubt(each)) for each in (mention, fewer)]
-            if mention.total > 1 and not set(lines) & set(self.context.doubts):
+            if (mention.total > 1 or mention.by_first_or_last_name) and not set(lines) & set(self.context.doubts):
                 any(self._try(replace(self.context, doubts=(*self.context.doubts, line))) for line in lines)
 
     def _try(self, context: Context) -> bool:
@@ -132,7 +132,9 @@ class Composer:
                 what = f"{group.kind}{'s' * (group.total > 1)} ({words(group.link).lower()} {names[group.seed]})"
                 still_open = f", {group.open:,} open" * (group.kind is Kind.EVENT)
                 remainders[neutralised(f"In all {group.total:,} {what}{still_open}; {shown} shown.")] = group.kind
-        return [(kind, line) for line, kind in remainders.items()]
+        kinds, matches = Counter(entry.memory.kind for entry in context.entries), self.wording.chosen.matches
+        cut = [(kind, "More match than are shown.") for kind in RECORDS if matches.get(kind, 0) > kinds[kind]]
+        return [(kind, line) for line, kind in remainders.items()] + cut
 
 
 def neutralised(text: str) -> str:

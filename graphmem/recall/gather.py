@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphmem.model.memory import Kind
 from graphmem.recall.mentions import Mention, find_mentions, shortened_names
@@ -35,6 +35,11 @@ class Candidates:
     seeds: list[Seed]
     groups: list[Group]
     hits: list[Hit]
+
+    def only(self, mentions: list[Mention]) -> "Candidates":
+        seeds = [seed for seed in self.seeds if seed.mention in mentions]
+        ids = {seed.hit.id for seed in seeds}
+        return Candidates(self.vector, mentions, seeds, [each for each in self.groups if each.seed in ids], self.hits)
 
 
 def gather(
@@ -88,5 +93,4 @@ def _disambiguated(found: Candidates) -> Candidates:
             mentions.append(narrowed)
         else:
             mentions.append(mention)
-    kept = {seed.hit.id for seed in seeds}
-    return Candidates(found.vector, mentions, seeds, [each for each in found.groups if each.seed in kept], found.hits)
+    return replace(found, seeds=seeds).only(mentions)

@@ -25,6 +25,17 @@ class Mention:
     total: int
     partial: bool = False
 
+    @property
+    def by_first_or_last_name(self) -> bool:
+        return self.partial and all(snake_case(hit.type or "") in PEOPLE for hit in self.candidates)
+
+    @property
+    def may_be_chance(self) -> bool:
+        """There are many Johns, and a system may be called Studio or New York."""
+        common = all(commonness(piece) >= COMMON for piece in pieces(self.phrase.text))
+        things = not any(snake_case(hit.type or "") in PEOPLE | ORGANISATIONS for hit in self.candidates)
+        return common and (self.by_first_or_last_name or things)
+
 
 def find_mentions(gate: Gate, question: Question) -> list[Mention]:
     """The longest names win, so "Acme Renewal 2026" is the deal and not also the account."""

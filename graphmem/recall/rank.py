@@ -9,12 +9,14 @@ from functools import cached_property
 from graphmem.model.memory import Kind
 from graphmem.recall.gather import Candidates, Seed
 from graphmem.recall.lexicon import INVERSE_LINKS, terms_of
+from graphmem.recall.mentions import Mention
 from graphmem.recall.question import Concept, Question, weight_found
 from graphmem.store.search import Group, Hit
 from graphmem.text.describe import words
 from graphmem.text.embedder import cosine
 from graphmem.text.terms import name_key
 
+RECORDS = (Kind.ENTITY, Kind.EVENT)
 # The relevance that a memory needs when no name leads to it. Records are short and many, so some always sound close.
 ENOUGH = {Kind.ENTITY: 0.72, Kind.EVENT: 0.6, Kind.RULE: 0.42, Kind.PROCEDURE: 0.45, Kind.FACT: 0.42, Kind.TURN: 0.45}
 SHARE_OF_THE_BEST = 0.65
@@ -24,6 +26,7 @@ LINKED = {Kind.RULE: 0.72, Kind.FACT: 0.45, Kind.PROCEDURE: 0.36, Kind.EVENT: 0.
 BACKGROUND = {Kind.ENTITY: (0, 4), Kind.EVENT: (2, 5), Kind.PROCEDURE: (1, 3), Kind.FACT: (5, 100)}
 STRONG = 0.7  # these get their full wording before weaker ones get any room
 LONGEST_QUESTION = 16  # in weight; a long message is not expected to match word for word
+SOMETHING_ELSE = 4  # in weight; this much beside a name gives the question a topic of its own
 VAGUENESS = 1.5  # in weight; one common word is weak evidence even if it is the whole question
 
 
@@ -49,6 +52,22 @@ class Scorer:
     def asked(self) -> list[Concept]:
         """What the question wants to know about the things that it names."""
         return self.question.besides(mention.phrase for mention in self.found.mentions)
+
+    def without_chance_names(self) -> "Scorer":
+        """A common name counts only if what bears it, or a neighbour, has to do with the rest of the question."""
+        if sum(concept.weight for concept in self.asked) < SOMETHING_ELSE:
+            return self
+        kept = [each for each in self.found.mentions if not each.may_be_chance or self._is_borne_out(each)]
+        return Scorer(self.question, self.found.only(kept))
+
+    def _is_borne_out(self, mention: Mention) -> bool:
+        ids = {hit.id for hit in mention.candidates}
+        groups = [group for group in self.found.groups if group.seed in ids]
+        near = [(hit, "") for hit in mention.candidates] + [(hit, _verb(each)) for each in groups for hit in each.best]
+        return any(
+            self.answers(hit, link) >= 0.25 or (hit.kind not in RECORDS and self._closeness(hit) >= 0.3)
+            for hit, link in near
+        )
 
     def nominate(self) -> list[Scored]:
         """Best first, and each memory once for each route."""
@@ -98,12 +117,15 @@ class Scorer:
 
     def _adds(self, seed: Seed, group: Group, hit: Hit) -> float:
         """Asked for an account's phone, a contact's phone adds nothing."""
-        link = words(group.link) if group.outgoing else f"{words(group.link)} {INVERSE_LINKS.get(group.link, '')}"
         news = [each for each in self.asked if hit.kind is not Kind.ENTITY or not each.found_in(_terms(seed.hit))]
-        return _share(news, self.asked, _terms(hit).union(terms_of(link)))
+        return _share(news, self.asked, _terms(hit).union(terms_of(_verb(group))))
 
     def _closeness(self, hit: Hit) -> float:
         return max(0.0, cosine(self.found.vector, hit.vector)) if hit.vector else 0.0
+
+
+def _verb(group: Group) -> str:
+    return words(group.link) if group.outgoing else f"{words(group.link)} {INVERSE_LINKS.get(group.link, '')}"
 
 
 def _share(some: list[Concept], of: list[Concept], terms: frozenset[str]) -> float:

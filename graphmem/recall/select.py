@@ -1,6 +1,7 @@
 """Loads the best candidates, and keeps those that are about what the question is about."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -8,7 +9,7 @@ from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.recall.lexicon import terms_of
 from graphmem.recall.question import anchors_in
-from graphmem.recall.rank import ENOUGH, SHARE_OF_THE_BEST, STRONG, Route, Scored, Scorer
+from graphmem.recall.rank import ENOUGH, RECORDS, SHARE_OF_THE_BEST, STRONG, Route, Scored, Scorer
 from graphmem.recall.reading import read
 from graphmem.recall.request import RecallRequest
 from graphmem.store import graph
@@ -16,7 +17,6 @@ from graphmem.store.gate import Gate
 from graphmem.text.describe import passages
 from graphmem.text.terms import HAN_RUN, is_identifier, name_key
 
-RECORDS = (Kind.ENTITY, Kind.EVENT)
 RECORD_TOKENS = 60  # few records take less, so no more than fit are loaded
 NAMED_IN_A_SUMMARY = 4
 TRANSLATED = 0.6  # the relevance at which a statement in the other language is taken to hold the question's names
@@ -28,6 +28,7 @@ class Selection:
     scores: dict[str, float]  # of what belongs in the context
     memories: dict[str, Memory]  # those, and others that their lines name
     links: dict[str, list[Neighbour]]
+    matches: Mapping[Kind, int]  # how many the search alone found, of which some may not fit
     overruled: set[tuple[str, str]] = field(default_factory=set)  # (entity, attribute) that a later fact replaces
     disputed: dict[str, Memory] = field(default_factory=dict)  # by a claim's id, the value that outranks it
 
@@ -57,7 +58,8 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallReq
     discount = 0.8 if scores else 1
     scores = {id_: discount * score for id_, score in general.items() if score >= SHARE_OF_THE_BEST * best} | scores
     weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
-    return Selection(weighted, memories, links)
+    matches = Counter(each.hit.kind for each in searched if each.score >= SHARE_OF_THE_BEST * best)
+    return Selection(weighted, memories, links, {} if scorer.found.mentions else matches)
 
 
 def _promising(scorer: Scorer, candidate: Scored) -> bool:

@@ -115,7 +115,7 @@ class Wording:
         summaries = [
             self._summary(group, detail)
             for group in groups
-            if not (group.outgoing and group.total == 1 and f" {group.best[0].name}" in shown)
+            if not (group.outgoing and sum(f" {hit.name}" in shown for hit in group.best) == group.total)
         ]
         pointed: dict[str, list[str]] = {}
         for each in self.chosen.links[memory.id]:
@@ -158,6 +158,8 @@ def doubt(mention: Mention) -> str:
     more = mention.total - len(mention.candidates)
     listed = ", ".join(names) + f", +{more} more" * bool(more)
     name = mention.phrase.text + ")" * (mention.phrase.text.count("(") - mention.phrase.text.count(")"))
+    if mention.total == 1:
+        return f'"{name}" may be {listed}, or someone unknown.'
     return f'"{name}" matches {mention.total} separate records: {listed}.'
 
 
