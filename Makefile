@@ -1,5 +1,7 @@
 # To skip torch's CUDA wheels (gigabytes), put UV_TORCH_BACKEND=cpu before the first `make`.
-PYTHON ?= $(firstword $(foreach v,3.13 3.12 3.11 3,$(shell command -v python$(v))))
+# Each candidate is run, because a version manager's shim may exist and not work.
+NEW_ENOUGH := 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(firstword $(foreach p,python3 python3.13 python3.12 python3.11,$(shell $(p) -c $(NEW_ENOUGH) 2>/dev/null && echo $(p))))
 BIN := .venv/bin
 
 .PHONY: demo test lint install
@@ -19,7 +21,7 @@ lint: install
 install: .venv/installed
 
 .venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(or $(PYTHON),$(error Install Python 3.11 or later, or name one with PYTHON=)) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --python $(BIN)/python --editable '.[dev]'
 	touch $@
