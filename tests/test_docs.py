@@ -1,0 +1,79 @@
+"""The docs name what exists, and all of it."""
+
+import re
+from pathlib import Path
+
+import pytest
+import typer
+
+from graphmem.cli import app
+from graphmem.ingest.profile import Profile, profiles
+from graphmem.recall.request import RecallRequest
+from graphmem.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+EVERYTHING = "\n".join(PAGES.values())
+
+
+def page(name):
+    return PAGES[ROOT / "docs" / f"{name}.md"]
+
+
+def commands(command, words=("graphmem",)):
+    if not hasattr(command, "commands"):
+        flags = {flag for each in command.params for flag in each.opts + each.secondary_opts if flag.startswith("--")}
+        return {" ".join(words): flags - {"--worker"}}  # the default, which only pairs with --no-worker
+    return {k: v for name, each in command.commands.items() for k, v in commands(each, (*words, name)).items()}
+
+
+COMMANDS = commands(typer.main.get_command(app))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_and_flag_is_documented(command):
+    assert f"`{command}" in page("running")
+    assert COMMANDS[command] <= set(re.findall(r"--[a-z-]+", EVERYTHING))
+
+
+def test_every_documented_command_exists_with_its_flags():
+    examples = re.findall(r"(?:`|\$\(|^ {4})(?:\.venv/bin/)?(graphmem [a-z][^`\n)]*)", EVERYTHING, re.MULTILINE)
+    assert len(examples) > len(COMMANDS)
+    for example in examples:
+        (command,) = [each for each in COMMANDS if f"{example} ".startswith(f"{each} ")]
+        assert set(re.findall(r"--[a-z-]+", example)) <= COMMANDS[command], example
+
+
+def test_the_documented_routes_are_the_routes(world):
+    paths = world.http.app.openapi()["paths"]
+    documented = set(re.findall(r"`([A-Z]+) (/[^`? ]*)`", page("api")))
+    assert documented == {(method.upper(), path) for path in paths for method in paths[path]}
+
+
+def test_the_documented_settings_are_the_settings():
+    assert set(re.findall(r"GRAPHMEM_(\w+)", EVERYTHING)) == {name.upper() for name in Settings.model_fields}
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("import", [*profiles(), *(Profile.model_fields.keys() - {"title"})]),
+        ("import", [each.link for profile in profiles().values() for each in profile.references]),
+        ("recall", RecallRequest.model_fields),
+    ],
+)
+def test_profiles_and_fields_are_documented(name, words):
+    assert [word for word in words if f"`{word}`" not in page(name)] == []
+
+
+def test_links_lead_to_pages_and_headings():
+    for path, text in PAGES.items():
+        for target, heading in re.findall(r"\]\(([\w/.]+)(?:#([\w-]+))?\)", text):
+            linked = PAGES[(path.parent / target).resolve()].lower()
+            assert not heading or f"# {heading.replace('-', ' ')}\n" in linked
+
+
+def test_the_queries_for_browser_find_the_demo(world):
+    assert world.run("demo").code == 0
+    found = [bool(world.cypher(query)) for query in re.findall(r"```cypher\n(.*?)```", page("store"), re.DOTALL)]
+    assert found == [True, True]
