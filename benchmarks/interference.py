@@ -8,8 +8,8 @@ from benchmarks.service import Service, command, serving
 
 PLACES = ("Ghent", "Lille", "Bonn", "Porto")
 PARTS = ("loading dock", "front gate", "canteen", "cold store", "workshop")
-READABLE_OF_A_QUESTION = 60
-HIDDEN_OF_A_QUESTION = 150
+READABLE = 3000
+HIDDEN_COPIES = 150  # of every third question's best answer
 
 Ranking = list[tuple[str, float]]
 
@@ -27,14 +27,16 @@ def measure() -> None:
 
         for part, place in topics:
             write(f"The {part} of the {place} depot opens at six", "org")
-            for number in range(READABLE_OF_A_QUESTION):
-                write(f"The {part} of {place} depot {number} closes at {chance.randint(1, 11)}", "org")
+        for number in range(READABLE):  # each holds some of a question's words, so term statistics decide their order
+            what = f"{chance.choice(PARTS)} of {chance.choice(PLACES)} {chance.choice(('depot', 'yard', 'office'))}"
+            write(f"The {what} {number} {chance.choice(('opens', 'closes', 'is cleaned'))} at {number % 12}", "org")
         before = [_ranking(service, query) for query in queries]
-        for (part, place), number in itertools.product(topics, range(HIDDEN_OF_A_QUESTION)):
+        for (part, place), number in itertools.product(topics[::3], range(HIDDEN_COPIES)):
             write(f"The {part} of the {place} depot opens at six{' sharp' * (number % 3)} {number}", "team:secret")
         pairs = [(old, _ranking(service, query)) for old, query in zip(before, queries, strict=True)]
     for first in (1, 5, 10, 20):
         print(f"the first {first} are the same for {sum(a[:first] == b[:first] for a, b in pairs)} of {len(pairs)}")
+    print(f"items returned: {sum(len(old) for old, _ in pairs)}")
     print(f"scores changed: {sum(dict(a).get(id_, score) != score for a, b in pairs for id_, score in b)}")
 
 

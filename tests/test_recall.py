@@ -108,7 +108,7 @@ def test_the_best_item_is_the_answer(company, query, answer):
         "Write a haiku about autumn",
         "How do I bake an apple pie?",
         "What time is it?",
-        "Which martial arts has Fang done?",
+        "Which martial arts has Wang done?",
         "Which cinema has wheelchair Access for a matinee?",
         "今天天气怎么样？",
         "给我讲个笑话",

@@ -25,8 +25,8 @@ CALL (m) {
     AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   RETURN r, other ORDER BY r._type, other.name, r._id LIMIT $limit
 }
-RETURN r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to} AS link,
-       other {._id, ._kind, ._type, .name} AS other
+RETURN collect({link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to},
+                other: other {._id, ._kind, ._type, .name}}) AS neighbours
 
 // name: neighbours
 // Newest link first.
@@ -45,7 +45,8 @@ RETURN total, [row IN rows | {place: row[0], item: {link: properties(row[1]), ot
 // All that an entity's page shows, in one pass over its edges: the newest of each kind, and how many there are.
 MATCH (m:Memory {_id: $id})
 WHERE m._space IN $spaces
-RETURN properties(m) AS memory, COLLECT {
+RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._valid_from),
+          _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)} AS memory, COLLECT {
   MATCH (m)-[r:!SUPERSEDES]-(other)
   WHERE r._space IN $spaces AND r._since <= $at AND r._until > $after
     AND other._space IN $spaces AND other._since <= $at AND other._until > $after

@@ -13,8 +13,8 @@
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces
-RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._valid_from),
-          _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)} AS memory
+RETURN collect(m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._valid_from),
+                  _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)}) AS memories
 
 // name: versions
 // History needs both the old and the current scope.

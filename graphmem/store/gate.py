@@ -51,8 +51,8 @@ class Gate:
         return found
 
     def memories(self, ids: Iterable[str]) -> dict[str, Memory]:
-        rows = self.ask("memories", ids=wanted) if (wanted := list(ids)) else []
-        return {memory.id: memory for memory in self.restored(row["memory"] for row in rows)}
+        nodes = self.ask("memories", ids=wanted)[0]["memories"] if (wanted := list(ids)) else []
+        return {memory.id: memory for memory in self.restored(nodes)}
 
     def versions(self, ids: list[str]) -> list[Memory]:
         """Earlier versions, oldest first."""

@@ -72,7 +72,7 @@ def open_links(gate: Gate, starts: Iterable[str], end: str | None = None) -> lis
 
 def outgoing(gate: Gate, starts: Iterable[str]) -> dict[str, list[Neighbour]]:
     found: dict[str, list[Neighbour]] = defaultdict(list)
-    for row in gate.ask("outgoing", ids=ids, limit=MOST_OUTGOING) if (ids := list(starts)) else []:
+    for row in gate.ask("outgoing", ids=ids, limit=MOST_OUTGOING)[0]["neighbours"] if (ids := list(starts)) else []:
         found[row["link"]["_start"]].append(neighbour_from(row))
     return found
 
