@@ -24,7 +24,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(world, tmp_path):
     subprocess.run([*uv, *install, *tmp_path.glob("*.whl")], check=True)
 
     def python(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PYTHONIOENCODING": "ascii"}
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
 
     assert python("-c", "from graphmem.shipped import CYPHER; print(CYPHER)").startswith(str(tmp_path))

@@ -4,6 +4,7 @@ Commands import what is slow to load only when they run.
 """
 
 import errno
+import io
 import sys
 
 import typer
@@ -29,6 +30,8 @@ app.add_typer(db.app, name="db")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's default encoding may have no Chinese
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="graphmem")
     except (GraphmemError, OSError, ValidationError) as error:
