@@ -214,3 +214,48 @@ def test_one_number_from_two_instances_is_not_overwritten(world, ana):
     assert "--source" in world.run("import", other).out
     world.run("import", other, "--source", "emea")
     assert len(ana.texts("/v1/events")) == 2
+
+
+def test_an_edit_is_credited_to_its_editor_until_the_next_import_undoes_it(world):
+    export = "Id,LastName,Title,LastModifiedDate\n003000000000001,Teviot,CEO,2026-01-05"
+    world.load(export)
+    bot = world.client(agent="bot", write=["org"])
+    bot.patch(bot.page("Teviot")["id"], attributes={"title": "Janitor"})
+    assert "Sources: salesforce, edited by bot" in bot.context("What is the title of Teviot?")
+    assert world.load(export)["files"][0]["updated"] == 1
+    page = bot.page("Teviot")
+    assert (page["attributes"]["title"], page["source"], page["authority"]) == ("CEO", "salesforce", "system_of_record")
+    assert world.load(export)["commit"] is None
+
+
+def test_an_older_export_cannot_seem_to_restrict_a_record(world):
+    export = "Id,LastName,Title,LastModifiedDate\n003000000000001,Teviot,{},{}"
+    world.load(export.format("CEO", "2026-02-01"))
+    ran = world.run("import", world.file("old.csv", export.format("CFO", "2026-01-01")), "--scope", "team:hr")
+    assert (ran.code, "stays in org" in ran.out) == (3, True)
+
+
+def test_the_past_still_has_deleted_records_and_former_names(world, ana):
+    header = "Id,Name,Industry,IsDeleted,CreatedDate,LastModifiedDate\n"
+    rows = "001000000000001,{},Rail,false,2023-01-01,{day}\n001000000000002,Quillon,Ink,{},2023-01-01,{day}"
+    world.load(header + rows.format("Pinecrest Haulage", "false", day="2024-01-01"))
+    world.load(header + rows.format("Summit Freight", "true", day="2025-01-01"))
+    assert "Summit Freight (account, also called Pinecrest Haulage)" in ana.context("Tell me about Pinecrest Haulage")
+    assert "Pinecrest Haulage (account): industry Rail" in ana.context("Pinecrest Haulage", as_of="2024-06-01")
+    assert (ana.context("Quillon"), ana.get("/v1/stats")["memories"]["entity"]) == ("", 1)
+    assert "Quillon (account): industry Ink" in ana.context("Quillon", as_of="2024-06-01")
+    assert "deleted at its source on 2025-01-01" in ana.context("What was Quillon previously?")
+    world.load(header + rows.format("Summit Freight", "false", day="2025-06-01"))
+    assert ana.page("Quillon")["valid_to"] is None
+
+
+def test_a_change_request_never_becomes_an_incident(world):
+    export = world.file("tasks.csv", "number,short_description,state\nINC001,Disk full,1\nCHG001,Add a disk,1")
+    ran = world.run("import", export)
+    assert (ran.code, "1 created, 1 rejected" in ran.out, "CHG001 is not the id" in ran.out) == (3, True, True)
+
+
+def test_servicenow_codes_become_words_and_its_empty_marker_names_nobody(world, ana):
+    world.load("name,operational_status,install_status,assigned_to\ndb-07,6,7,(empty)")
+    page = ana.page("db-07")
+    assert (page["attributes"], page["links"]) == ({"operational_status": "Retired", "install_status": "Retired"}, [])

@@ -143,6 +143,8 @@ def test_hidden_writes_change_no_answer(world, new_world, seed):
     hidden.add_entities([*NAMES, "Project Nightjar", "Wang Lei", "Harbor"])
     for end in ids[:4]:  # a short path between any two of them
         insider.link(end, "KNOWS", hidden.entities[-1], "team:secret")
+    for start, end in zip(ids[:4], hidden.entities[-4:], strict=True):  # a readable edge, but one end is hidden
+        insider.link(start, "KNOWS", end, "org")
     hidden.write(50)
     near_copies(insider, "team:secret", 150)
     world.load("Id,Name,Industry\n001000000000001,Inland Rail,Spying", options=["--scope", "team:secret"])

@@ -119,6 +119,7 @@ def test_the_best_item_is_the_answer(company, query, answer):
         "Where does nobody@harbor.example work?",
         "Is db-02 a server?",
         "鼎晟达的财务总监是谁？",
+        "蓝天物流的财务总监是谁？",
     ],
 )
 def test_greetings_unrelated_questions_and_unknown_names_get_nothing(company, query):
@@ -244,3 +245,45 @@ def test_the_command_line_recalls_with_a_keys_rights(world, ana):
 @pytest.mark.parametrize("field", [{"known_at": "2025-01-01"}, {"rerank": True}])
 def test_what_is_not_supported_is_refused_and_not_ignored(ana, field):
     assert ana.call("POST", "/v1/recall", {"query": "x"} | field).status_code == 422
+
+
+@pytest.fixture(scope="module")
+def chatty(new_world):
+    client = new_world().client(user="ana", write=["org"])
+    for name, type_, text in [
+        ("Ingrid Solberg", "contact", "Ingrid is allergic to shellfish."),
+        ("Marcus Bell", "contact", "Marcus sits in Leeds."),
+        ("王晓明", "contact", "喜欢喝普洱茶。"),
+        ("Project Zephyr", "project", "We use pnpm."),
+        ("杭州绿野食品集团", "customer", "付款周期为60天。"),
+        ("深圳市星河光电有限公司", "customer", "上门须提前三天预约。"),
+    ]:
+        client.memory(text, about=[client.entity(name, type_)])
+    for text in ("ok", "n/a", "42", "好的"):
+        client.memory(text)
+    client.memory("Never discount more than 12% without VP approval.", "rule")
+    return client
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("taking ingrid out to dinner, anything i should know?", "shellfish"),
+        ("who is allergic to shellfish", "Ingrid"),
+        ("where does marcus sit", "Leeds"),
+        ("Which package manager does Zephyr use?", "pnpm"),
+        ("给晓明送点什么礼物好", "普洱茶"),
+        ("我下周想去星河拜访一下", "提前三天"),
+        ("绿野的账期是多久", "60天"),
+        ("Can I give a customer a 20% discount?", "12%"),
+    ],
+)
+def test_chatty_wording_and_short_names_find_the_one_answer(chatty, query, answer):
+    found = chatty.recall(query)
+    assert answer in found["context"]
+    assert len([item for item in found["items"] if item["kind"] != "entity"]) == 1
+
+
+@pytest.mark.parametrize("query", ["is john allergic to anything", "星海科技的付款周期是多久", "Halvorsen"])
+def test_what_is_said_of_one_subject_never_answers_for_another(chatty, query):
+    assert chatty.context(query) == ""

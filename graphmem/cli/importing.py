@@ -86,11 +86,11 @@ def describe(report: ImportReport) -> str:
 
 def _file_lines(file: FileReport) -> list[str]:
     counts = ", ".join(f"{count:,} {outcome}" for outcome in Outcome if (count := getattr(file, outcome)))
-    lines = [f"{file.path} ({file.profile}): {file.rows:,} rows{': ' * bool(counts)}{counts}"]
+    lines = [f"{file.path} ({file.profile}): {file.rows:,} row{'s' * (file.rows != 1)}{': ' * bool(counts)}{counts}"]
     lines += [f"  {line}" for line in _rejections(file)]
     first_lines = {skip.cause: skip.line for skip in reversed(file.skips)}
     for cause, count in Counter(skip.cause for skip in file.skips).most_common(MOST_LISTED):
-        lines.append(f"  skipped: line {first_lines[cause]} {cause}" + f", like {count - 1:,} more" * (count > 1))
+        lines.append(f"  skipped: line {first_lines[cause]} {cause}" + f" (and {count - 1:,} more)" * (count > 1))
     return lines + [
         f"  unresolved: {each.count:,} in {each.column} (first on line {each.first_line}): {each.cause}"
         for each in sorted(file.waiting, key=lambda each: each.column)

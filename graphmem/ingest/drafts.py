@@ -98,7 +98,8 @@ class Drafter:
     def _values(self, row: Row) -> Values:
         values: Values = {}
         for place, column, attribute, conventions in self._columns:
-            text = row.cells[place]
+            text = "" if row.cells[place] in self.profile.blank else row.cells[place]
+            text = self.profile.codes.get(column.name, {}).get(text, text)
             try:
                 values[attribute] = read_cell(text, column.type, conventions) if text else None
             except ValueError as error:
@@ -112,6 +113,8 @@ class Drafter:
         if id_ := normal_id(text_of(values, profile.id), profile):
             if re.fullmatch(r"\d[.,]\d+E\+\d+", id_, re.IGNORECASE):
                 raise BadRow(self.heading(profile.id), f"a spreadsheet has rounded this id to {id_}: export it again")
+            if profile.foreign_ids and profile.foreign_ids.fullmatch(id_):
+                raise BadRow(self.heading(profile.id), f"{id_.upper()} is not the id of any {profile.record}")
             return self.origin.key(profile.record, id_)
         if not profile.key_without_id or snake_case(profile.id) in values:
             raise BadRow(self.heading(profile.id), "it is empty, and a record needs its id")

@@ -76,6 +76,7 @@ class Profile(_Part):
     id: str = ""
     ids: Literal["text", "salesforce"] = "text"
     opaque: re.Pattern[str]
+    foreign_ids: re.Pattern[str] | None = None
     key_without_id: list[str] = []
     fixed: list[str] = []
     known_by_name: bool = False
@@ -87,6 +88,8 @@ class Profile(_Part):
     deleted: str | None = None
     shown: dict[str, CellType] = {}
     kept: dict[str, CellType] = {}
+    codes: dict[str, dict[str, str]] = {}
+    blank: list[str] = []
     dropped: list[str] = []
     references: list[ReferenceColumn] = []
 
@@ -107,9 +110,12 @@ class Profile(_Part):
     def fit(self, header: Iterable[str], *, chosen: bool = False) -> int:
         """How many of these headings it knows; 0 if the file is of another type. A chosen one needs only `all`."""
         present = {squash(self.column_for(heading) or heading) for heading in header}
-        needed, telling, foreign = ({*map(squash, each)} for _, each in self.recognise)
-        recognised = chosen or ((not telling or telling & present) and not foreign & present)
+        needed, telling = ({*map(squash, each)} for each in (self.recognise.all, self.recognise.any))
+        recognised = chosen or ((not telling or telling & present) and not self.is_ruled_out(present))
         return len(present & self._by_spelling.keys()) if needed <= present and recognised else 0
+
+    def is_ruled_out(self, header: Iterable[str]) -> bool:
+        return not {*map(squash, self.recognise.none)}.isdisjoint(map(squash, header))
 
 
 def squash(heading: str) -> str:

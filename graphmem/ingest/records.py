@@ -11,7 +11,7 @@ from graphmem.model.clock import now
 from graphmem.model.memory import Authority, Kind, Memory, Status, Update
 from graphmem.model.vocabulary import PEOPLE, RESERVED_LABELS, is_open, label_for, snake_case
 from graphmem.text.names import caption
-from graphmem.text.terms import HAN_RUN
+from graphmem.text.terms import HAN_RUN, name_key
 
 DEFAULT_SCOPE = "org"
 
@@ -39,12 +39,14 @@ def revised(before: Memory | None, draft: Draft, profile: Profile, origin: Origi
     after = replace(after, scope=origin.scope or after.scope, status=_status(after, deleted, stored, profile))
     if after == before:
         return after
-    if before and _older(draft.values, before, profile, origin):
-        raise Skip("is older than what is stored")
+    if before:
+        _require_newer(draft.values, before, profile, origin)
+        after = _succeeding(before, after, changed)
     if after.attributes != (before.attributes if before else None) or after.name != stored.get("name"):
-        after = replace(after, state_from=_state_from(before, changed, origin), authority=Authority.SYSTEM_OF_RECORD)
+        after = replace(after, state_from=_state_from(before, changed, origin))
     if profile.event:
         after = _with_state(after, stored, values, profile.event)
+    after = replace(after, source=origin.source, authority=Authority.SYSTEM_OF_RECORD)
     return replace(after, origin=place, row_digest=draft.digest, exported_at=origin.exported_at)
 
 
@@ -121,6 +123,23 @@ def _require_same_record(stored: Values, values: Values, profile: Profile) -> No
         if was and is_ and abs(was - is_).days >= 1:  # less can be a matter of time zones
             cause = f"the stored {profile.record} with this {profile.id} has {was:%Y-%m-%d} here"
             raise BadRow(column, f"{cause}: if this export is from another instance, give it its own --source")
+
+
+def _require_newer(values: Values, before: Memory, profile: Profile, origin: Origin) -> None:
+    if not _older(values, before, profile, origin):
+        return
+    if origin.scope not in (None, before.scope):  # skipped quietly, it would pass for restricted
+        raise BadRow(profile.id, f"a newer record is stored, and stays in {before.scope}: import the newer export")
+    raise Skip("is older than what is stored")
+
+
+def _succeeding(before: Memory, after: Memory, changed: datetime) -> Memory:
+    """A deleted record was true until then, and a renamed one is still found by its old name."""
+    if after.status is not before.status:
+        after = replace(after, valid_to=changed if after.status is Status.ARCHIVED else None)
+    if before.kind is Kind.ENTITY and name_key(before.name) != name_key(after.name):
+        after = replace(after, aliases=tuple(each for each in (*after.aliases, before.name) if each != after.name))
+    return after
 
 
 def _older(values: Values, before: Memory, profile: Profile, origin: Origin) -> bool:

@@ -135,7 +135,9 @@ def _nearest(path: Path, encoding: str) -> str:
     if len(columns) < 2:
         return f"; the profiles are {', '.join(profiles())}"
     if missing := [column for column in profile.recognise.all if column not in columns]:
-        return f"; the nearest, {profile.title}, needs the column {' and '.join(missing)}"
+        return f"; the nearest, {profile.title}, needs the column{'s' * (len(missing) > 1)} {' and '.join(missing)}"
+    if any(profile.is_ruled_out(header) for header in headers):
+        return f", as it holds another type of record; the profiles are {', '.join(profiles())}"
     return f"; if it is {profile.title}, say so with --profile"
 
 

@@ -12,14 +12,15 @@ from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid, Stale
-from graphmem.model.memory import Kind, Memory, Status, Update
+from graphmem.model.memory import Authority, Kind, Memory, Status, Update
 from graphmem.model.vocabulary import SUBJECT_LINKS, is_open
 from graphmem.store import graph
 from graphmem.store.writer import Writer
 from graphmem.text.describe import spell, whole_word
 from graphmem.text.names import caption
 
-_PLAIN_FIELDS = {"scope", "valid_from", "pinned", "importance", "confidence"}
+_PLAIN_FIELDS = {"scope", "pinned", "importance", "confidence"}
+_EDITED_BY = ", edited by "
 
 
 def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> Memory:
@@ -63,17 +64,31 @@ def _taken(writer: Writer, id_: str, kind: Kind | None, destination: str | None)
 def _patched(before: Memory, asked: Patch, caller: Caller) -> Memory:
     after = with_attributes(_reworded(before, asked), asked.attributes)
     authority = caller.authority(asked.authority)
-    if after != before:  # the content is now the editor's word
-        lowest = min(authority, before.authority, key=lambda each: each.rank)
-        after = replace(after, state_from=now(), authority=lowest)
+    if after != before:
+        after = replace(after, state_from=now())
+    expires_at = asked.expires_at if "expires_at" in asked.model_fields_set else before.expires_at
+    after = replace(after, valid_from=asked.valid_from or before.valid_from, expires_at=expires_at)
+    if after != before:
+        after = _in_the_editors_word(after, caller.name, authority)
     changes: dict[str, Any] = asked.model_dump(include=_PLAIN_FIELDS, exclude_none=True)
     if asked.authority:
         changes["authority"] = authority
-    if "expires_at" in asked.model_fields_set:
-        changes["expires_at"] = asked.expires_at
     if asked.status == "archived" or (asked.status and before.status is Status.ARCHIVED):
         changes["status"] = Status(asked.status)
+    if asked.status == "active" and before.deleted_at:
+        changes["valid_to"] = None
     return replace(after, **changes)
+
+
+def _in_the_editors_word(memory: Memory, editor: str, authority: Authority) -> Memory:
+    """It no longer says just what its source said. Without its digest, a record is compared at the next import."""
+    source = memory.source.partition(_EDITED_BY)[0]
+    return replace(
+        memory,
+        source=source if memory.source == editor else f"{source}{_EDITED_BY}{editor}",
+        authority=min(authority, memory.authority, key=lambda each: each.rank),
+        row_digest=memory.row_digest if authority is Authority.REVIEWED else None,
+    )
 
 
 def _reworded(memory: Memory, asked: Patch) -> Memory:

@@ -115,6 +115,11 @@ class Memory:
         return self.valid_from or self.recorded_at
 
     @property
+    def deleted_at(self) -> datetime | None:
+        """When its source deleted it. Unlike what is archived by hand, it was true until then."""
+        return self.valid_to if self.record_key else None
+
+    @property
     def since(self) -> int:
         """A planned event, or an entity that starts next week, is known before then."""
         known_early = self.kind in (Kind.ENTITY, Kind.EVENT)
@@ -126,7 +131,7 @@ class Memory:
 
     def window(self) -> tuple[int, int]:
         """From when and until when reads find it. It is empty for what is not believed."""
-        if self.status not in (Status.ACTIVE, Status.SUPERSEDED):
+        if self.status not in (Status.ACTIVE, Status.SUPERSEDED) and not self.deleted_at:
             return FOREVER, ALWAYS
         return self.since, min(ticks(self.valid_to, FOREVER), ticks(self.expires_at, FOREVER))
 

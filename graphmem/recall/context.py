@@ -133,7 +133,7 @@ class Composer:
                 still_open = f", {group.open:,} open" * (group.kind is Kind.EVENT)
                 remainders[neutralised(f"In all {group.total:,} {what}{still_open}; {shown} shown.")] = group.kind
         kinds, matches = Counter(entry.memory.kind for entry in context.entries), self.wording.chosen.matches
-        cut = [(kind, "More match than are shown.") for kind in RECORDS if matches.get(kind, 0) > kinds[kind]]
+        cut = [(kind, "Further matches are not shown.") for kind in RECORDS if matches.get(kind, 0) > kinds[kind]]
         return [(kind, line) for line, kind in remainders.items()] + cut
 
 
@@ -151,7 +151,7 @@ def _newest_event_first(memory: Memory) -> float:
 def _source(memory: Memory) -> str:
     """A record is dated by its export, or by when it was stored. Other lines carry their own dates."""
     stored = memory.revised_at or memory.recorded_at if memory.kind is Kind.ENTITY else None
-    return neutralised(f"{memory.source} {spell(memory.exported_at or stored)}".strip())
+    return neutralised(f"{memory.source} {spell(memory.exported_at if memory.row_digest else stored)}".strip())
 
 
 def _sources(sources: list[str]) -> str:

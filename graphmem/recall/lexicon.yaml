@@ -78,6 +78,15 @@ synonyms:
   - serial, serial number, 序列号
   - manufacturer, maker, 制造商, 厂商
   - version, 版本
+  - discount, 折扣, 打折
+  - expense, reimburse, reimbursement, 报销
+  - invoice, 发票
+  - contract, 合同
+  - approval, approve, sign-off, 审批, 批准
+  - refund, 退款
+  - payment terms, 账期, 付款条件, 付款周期
+  - deploy, deployment, 上线, 部署
+  - onboard, new hire, new employee, 入职, 新员工
 
 # How a link reads from its end.
 inverse_links:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from graphmem.model.memory import Kind
 from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
 from graphmem.recall.lexicon import commonness, synonyms, terms_of
-from graphmem.recall.question import Phrase, Question, introduced_as_a_name
+from graphmem.recall.question import Phrase, Question, introduced_as_a_name, is_a_subject
 from graphmem.recall.reading import Word
 from graphmem.store import search
 from graphmem.store.gate import Gate
@@ -27,7 +27,7 @@ class Mention:
 
     @property
     def by_first_or_last_name(self) -> bool:
-        return self.partial and all(snake_case(hit.type or "") in PEOPLE for hit in self.candidates)
+        return self.partial and all(map(_is_person, self.candidates))
 
     @property
     def may_be_chance(self) -> bool:
@@ -89,11 +89,12 @@ def _mention(question: Question, phrase: Phrase, namesakes: Namesakes, *, alone:
 
 def _is_meant(question: Question, phrase: Phrase, words: list[Word], bearer: Bearer, alone: bool) -> bool:
     if HAN_RUN.search(phrase.text):
-        return _is_meant_in_chinese(question, phrase, words)
+        everyday = bearer.naming is Naming.PART and commonness(phrase.text) >= (4.2 if _is_person(bearer.hit) else 4.8)
+        return not everyday and _is_meant_in_chinese(question, phrase, words)
     if phrase.text.isdigit():
         return len(phrase.text) >= 4
     if bearer.naming is Naming.PART:
-        return _stands_for_a_longer_name(question, words)
+        return _stands_for_a_longer_name(question, words, bearer.hit)
     if len(words) > 1:  # "is a" has the key of Isa
         plain_edges = not words[0].stop and not words[-1].stop
         spelt_alike = pieces(phrase.text) == pieces(bearer.spelling) or _bare(phrase.text) == _bare(bearer.spelling)
@@ -117,7 +118,7 @@ def _common_word_is_a_name(question: Question, word: Word, hit: Hit, alone: bool
     return len(run) == 1 and not word.opens_sentence and (alone or not described)
 
 
-def _stands_for_a_longer_name(question: Question, words: list[Word]) -> bool:
+def _stands_for_a_longer_name(question: Question, words: list[Word], hit: Hit) -> bool:
     """ "Wang" may be Wang Lei, but the "Wang" of "Wang Fang" is not."""
     word = words[0]
     if len(words) > 1 or word.stop or synonyms(word.text):
@@ -125,8 +126,8 @@ def _stands_for_a_longer_name(question: Question, words: list[Word]) -> bool:
     run = next((run for run in question.reading.runs if word in run), [])
     others = [each for each in run if each is not word and not synonyms(each.text) and not _is_honorific(each)]
     if not run or word.opens_sentence:
-        known_as_a_word = commonness(word.text) >= (4.2 if run else 2.5)
-        placed = introduced_as_a_name(word, word) and (bool(run) or commonness(word.text) < 4.2)
+        known_as_a_word = commonness(word.text) >= (4.2 if run else COMMON if _is_person(hit) else 2.5)
+        placed = (introduced_as_a_name(word, word) or is_a_subject(word)) and (bool(run) or commonness(word.text) < 4.2)
         return not others and (placed or not known_as_a_word) and not _has_unknown_neighbour(word)
     return not others
 
@@ -137,6 +138,10 @@ def _is_meant_in_chinese(question: Question, phrase: Phrase, words: list[Word]) 
         return len(phrase.text) > 2
     cut_off = question.text[words[0].start : phrase.start] + question.text[phrase.end : words[-1].end]
     return not all(word.stop for word in words) and (not cut_off or (len(words) == 1 and commonness(cut_off) > 5.7))
+
+
+def _is_person(hit: Hit) -> bool:
+    return snake_case(hit.type or "") in PEOPLE
 
 
 def _has_unknown_neighbour(word: Word) -> bool:

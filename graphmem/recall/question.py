@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from graphmem.recall.lexicon import BEFORE_A_NAME, PAST, Terms, commonness, synonyms, terms_of
 from graphmem.recall.reading import Reading, Word, read
-from graphmem.text.names import LEGAL_FORMS
+from graphmem.text.names import COMPANY_WORD, LEGAL_FORMS
 from graphmem.text.terms import HAN_RUN, is_identifier, name_key
 
 MOST_CONCEPTS = 80
@@ -56,6 +57,7 @@ class Question:
     reading: Reading
     concepts: list[Concept]
     anchors: list[Anchor]
+    subjects: list[Anchor]
     about_the_past: bool
 
     def phrases(self) -> dict[Phrase, str]:
@@ -80,7 +82,8 @@ def understand(query: str) -> Question:
     reading = read(query)
     concepts = {concept.wordings: concept for concept in _concepts(query, reading.words)}
     heaviest = sorted(concepts.values(), key=lambda each: -each.weight)[:MOST_CONCEPTS]
-    return Question(query, reading, heaviest, anchors_in(query, reading), bool(PAST.search(query)))
+    subjects = list(_subjects(query, reading.words))
+    return Question(query, reading, heaviest, anchors_in(query, reading), subjects, bool(PAST.search(query)))
 
 
 def weight_found(concepts: Iterable[Concept], terms: frozenset[str]) -> float:
@@ -91,6 +94,8 @@ def anchors_in(text: str, reading: Reading) -> list[Anchor]:
     latin = [word for word in reading.words if word.text.isascii() and word.text.isalpha()]
     headline = len(latin) > 3 and all(word.text[0].isupper() for word in latin if len(word.text) > 3 or word.stop)
     runs = [_proper_part(run) for run in reading.runs if not headline]
+    named = {word for run in runs for word in run}
+    runs += [owner for owner in _owners(reading.words) if _is_a_company(owner) and named.isdisjoint(owner)]
     taken = {word for run in runs for word in run}
     runs += [[word] for word in reading.words if word not in taken and (_is_code(word) or _is_unknown_name(word))]
     return [
@@ -102,6 +107,37 @@ def anchors_in(text: str, reading: Reading) -> list[Anchor]:
 
 def introduced_as_a_name(first: Word, last: Word) -> bool:
     return first.before in BEFORE_A_NAME or last.after == "'s"
+
+
+def is_a_subject(word: Word) -> bool:
+    """The `ingrid` of "who does ingrid report to"."""
+    return word.before in ("does", "did", "is", "has", "was") and not word.stop
+
+
+def _subjects(query: str, words: list[Word]) -> Iterator[Anchor]:
+    """Whom a question may be about, where no capital letter says so: "is john allergic", "星海科技的账期"."""
+    for verb, word in pairwise(words):
+        if is_a_subject(word) and (verb.opens_sentence or word.before in ("does", "did")) and not synonyms(word.text):
+            yield Anchor(_phrase(query, [word]), frozenset(terms_of(word.text)))
+    for owner in _owners(words):
+        if len(owner) > 1 or commonness(owner[0].text) < 4:
+            yield Anchor(_phrase(query, owner), frozenset(terms_of(owner[0].text)))
+
+
+def _owners(words: list[Word]) -> Iterator[list[Word]]:
+    """The words before each 的."""
+    for place in (place for place, word in enumerate(words) if word.text == "的"):
+        owner = list(takewhile(lambda each: not each.stop, reversed(words[:place])))[::-1]
+        if owner and not synonyms(owner[0].text):
+            yield owner
+
+
+def _is_a_company(owner: list[Word]) -> bool:
+    """鼎晟达, which no dictionary has, or 蓝天物流, which ends in a trade."""
+    first, last = owner[0].text, owner[-1].text
+    if len(owner) == 1:
+        return bool(HAN_RUN.fullmatch(first)) and not commonness(first)
+    return bool(COMPANY_WORD.fullmatch(last)) and not COMPANY_WORD.fullmatch(first)
 
 
 def _concepts(query: str, words: list[Word]) -> Iterator[Concept]:

@@ -86,7 +86,9 @@ class Scorer:
         """To the whole question: closeness in meaning, and the share of its words by rarity."""
         total = min(LONGEST_QUESTION, sum(concept.weight for concept in self.question.concepts))
         coverage = min(total, weight_found(self.question.concepts, _terms(hit))) / (total + VAGUENESS)
-        return (self._closeness(hit) if hit.vector else 0.5 * coverage) + 0.75 * coverage**2
+        # Among thousands of records one shared word is chance. In a rule it is often the topic.
+        by_words = max(0.75 * coverage**2, 0.4 * coverage * (hit.kind in (Kind.RULE, Kind.PROCEDURE)))
+        return (self._closeness(hit) if hit.vector else 0.5 * coverage) + by_words
 
     def answers(self, hit: Hit, link: str = "") -> float:
         """The share of what is asked that it holds."""

@@ -56,10 +56,20 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallReq
     best = max(general.values(), default=0)
     # Beside named things, what the search alone found comes after what answers the question.
     discount = 0.8 if scores else 1
-    scores = {id_: discount * score for id_, score in general.items() if score >= SHARE_OF_THE_BEST * best} | scores
+    scores = {id_: discount * general[id_] for id_ in _near_the_best(general, memories)} | scores
     weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
     matches = Counter(each.hit.kind for each in searched if each.score >= SHARE_OF_THE_BEST * best)
     return Selection(weighted, memories, links, {} if scorer.found.mentions else matches)
+
+
+def _near_the_best(scores: dict[str, float], memories: dict[str, Memory]) -> list[str]:
+    """Records score higher than statements, so a ticket that sounds alike must not crowd out the procedure."""
+    statements = [score for id_, score in scores.items() if memories[id_].kind not in RECORDS]
+    return [
+        id_
+        for id_, score in scores.items()
+        if score >= SHARE_OF_THE_BEST * max(scores.values() if memories[id_].kind in RECORDS else statements)
+    ]
 
 
 def _promising(scorer: Scorer, candidate: Scored) -> bool:
@@ -98,13 +108,28 @@ def _relevant(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Nei
         return False
     if memory.kind in RECORDS:
         return not mentions
+    if (mentions and not scorer.asked) or _says_nothing(memory):
+        return False
+    has_a_subject = any(each.link.type in SUBJECT_LINKS for each in links)
+    said = candidate.hit.terms.union(*(terms_of(each.other.name) for each in links))
+    if has_a_subject and question.subjects and not any(each.terms <= said for each in question.subjects):
+        return False
     unknown = [each for each in question.anchors if not any(each.phrase.overlaps(m.phrase) for m in mentions)]
     if not (unknown or mentions) or (not mentions and any(each.terms <= candidate.hit.terms for each in unknown)):
         return True
-    if any(each.link.type in SUBJECT_LINKS for each in links):
+    if has_a_subject:
         return False
     translated = bool(HAN_RUN.search(memory.text)) != bool(HAN_RUN.search(question.text))
     return (translated and candidate.score >= TRANSLATED) or not _has_its_own_subject(memory)
+
+
+def _says_nothing(memory: Memory) -> bool:
+    """The vector of "ok" or "n/a" is close to that of any short question."""
+    if len(memory.text) > 12 or memory.attribute or memory.steps:
+        return False
+    return not any(
+        not word.stop and not word.text.isdigit() and len(word.text.encode()) > 1 for word in read(memory.text).words
+    )
 
 
 def _has_its_own_subject(memory: Memory) -> bool:

@@ -98,11 +98,12 @@ class Wording:
         return list(filter(None, [state and f"status {state}", priority, *updates]))
 
     def _fields(self, memory: Memory, detail: Detail) -> list[str]:
+        gone = memory.deleted_at and memory.deleted_at <= self.moment
         keys = [key for key in memory.shown if (memory.id, key) not in self.chosen.overruled]
         values = {words(key): text for key in keys if (text := spell(memory.attributes.get(key)))}
         asked = {label for label, text in values.items() if self._bearing(f"{label} {text}")}
         wanted = asked.union([label for label in values if label not in asked][: detail.fields])
-        return [
+        return [f"deleted at its source on {spell(memory.deleted_at)}"] * bool(gone) + [
             f"{label} {self._excerpt(text, detail.field_characters)}"
             for label, text in values.items()
             if label in wanted

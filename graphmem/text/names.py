@@ -17,13 +17,14 @@ _CHINESE_PLACES = (
     "沈阳|大连|昆明|香港|广东|江苏|浙江|山东|福建|四川|湖北|湖南|河南|河北|安徽|江西|陕西|山西|辽宁|吉林|黑龙江|云南|贵州|广西|海南"
 )
 _CHINESE_TRADES = (
-    "科技|技术|信息|物流|贸易|电子|机械|制造|精密|实业|食品|医药|能源|网络|软件|建设|工程|投资|控股|咨询|汽车"
+    "科技|技术|信息|物流|贸易|电子|机械|制造|精密|实业|食品|医药|能源|网络|软件|建设|工程|投资|控股|咨询|汽车|智能"
 )
 # A registered Chinese company name is place, brand, trade and legal form. People say the brand, or brand and trade.
 _CHINESE_COMPANY = re.compile(
     rf"(?P<place>(?:{_CHINESE_PLACES})[市省]?)?(?P<brand>.{{2,}}?)(?P<trade>{_CHINESE_TRADES})?"
     rf"(?P<trades>(?:{_CHINESE_TRADES})*)(?:\(.+\))?(?:集团)?(?:股份)?(?:有限)?(?:责任)?(?:公司)?"
 )
+COMPANY_WORD = re.compile(f"{_CHINESE_TRADES}|集团|银行|(股份)?(有限)?(责任)?公司")
 
 
 class Naming(StrEnum):
@@ -63,8 +64,13 @@ def _short_forms(name: str) -> list[str]:
 def _parts(name: str, person: bool) -> list[str]:
     if HAN_RUN.match(name):
         company = None if person else _CHINESE_COMPANY.fullmatch(name)
-        return [company["brand"]] if company else []
-    words = name.removeprefix("The ").split()
+        if company:  # a brand of four characters is most often two, and a trade that is not listed here
+            return [
+                company["brand"],
+                *[company["brand"][:2]] * (len(company["brand"]) == 4 and company["brand"] != name),
+            ]
+        return [name[1:]] * (person and len(name) == 3)
+    words = re.sub("^(The|Project|Team) ", "", name).split()
     return [word for word in words[:1] + words[-1:] * person if word.isalpha() and len(word) > 1]
 
 

@@ -1,6 +1,7 @@
 # What every ServiceNow table shares. A list export holds display values; other exports hold sys_ids.
 source: servicenow
 opaque: '[0-9a-fA-F]{32}'
+blank: ['(empty)']
 changed: [sys_updated_on]
 kept:
   sys_id: text

@@ -51,6 +51,11 @@ shown:
   install_date: time
   po_number: text
   invoice_number: text
+codes:
+  operational_status: {'1': Operational, '2': Non-Operational, '3': Repair in Progress, '4': DR Standby, '5': Ready,
+                       '6': Retired}
+  install_status: {'1': Installed, '2': On Order, '3': In Maintenance, '4': Pending Install, '5': Pending Repair,
+                   '6': In Stock, '7': Retired, '8': Stolen, '100': Absent}
 kept:
   class: text
   asset: text

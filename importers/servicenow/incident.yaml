@@ -6,6 +6,8 @@ recognise:
   any: [caller_id, incident_state, opened_at, priority, state]
   none: [cab_date, backout_plan, known_error, problem_state, cat_item]
 id: number
+# Changes, problems and requests have much the same columns.
+foreign_ids: '(?i)(chg|prb|req|ritm|sctask|ctask|ptask)\d+'
 # Instances number their incidents alike, so one number can be two incidents.
 fixed: [opened_at]
 name: [[number, short_description]]
