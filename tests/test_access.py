@@ -144,3 +144,8 @@ def test_every_read_route_leaves_an_audit_record(world, admin):
     for path in paths:
         admin.get(path.format(id=id_), to=id_)
     assert admin.get("/v1/audit", user="root", count=True)["total"] == len(paths)
+
+
+def test_listing_the_keys_is_audited(world, admin):
+    world.run("keys", "list")
+    assert admin.get("/v1/audit")["items"][0]["action"] == "key.list"

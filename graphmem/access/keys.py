@@ -12,6 +12,7 @@ from graphmem.model.caller import Caller, Role, checked_grant, checked_name
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid
 from graphmem.store import accounts
+from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 
 _TOKEN = re.compile(r"gm_([0-9a-f]{12})_[0-9a-f]{48}")
@@ -39,6 +40,12 @@ def create_key(database: Database, admin: Caller, wanted: NewKey) -> tuple[ApiKe
     key = ApiKey(id=id_, secret_hash=_hash(token), tenant=admin.tenant, **(vars(wanted) | defaults))
     accounts.save_key(database, admin, key)
     return key, token
+
+
+def list_keys(database: Database, admin: Caller) -> list[ApiKey]:
+    admin.require(Role.ADMIN)
+    record_read(database, admin, "key.list", {})
+    return accounts.list_keys(database, admin.tenant)
 
 
 def revoke_key(database: Database, admin: Caller, key: str) -> ApiKey:

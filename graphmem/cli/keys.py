@@ -6,12 +6,11 @@ from typing import Annotated
 
 import typer
 
-from graphmem.access.keys import NewKey, create_key, expire_key, revoke_key
+from graphmem.access.keys import NewKey, create_key, expire_key, list_keys, revoke_key
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, session, show
 from graphmem.model.accounts import ApiKey
 from graphmem.model.caller import Role
 from graphmem.model.clock import now
-from graphmem.store.accounts import list_keys
 
 app = typer.Typer(help="Create, list, revoke and expire API keys.", no_args_is_help=True)
 
@@ -51,8 +50,8 @@ def create(
 @app.command("list")
 def list_all(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """List the tenant's keys, without their secrets."""
-    with session(tenant) as (database, _):
-        keys = list_keys(database, tenant)
+    with session(tenant) as (database, caller):
+        keys = list_keys(database, caller)
     lines = "\n".join(map(_line, keys)) or f"The tenant {tenant} has no keys."
     show(as_json, {"items": list(map(_fields, keys)), "next": None}, lines)
 
