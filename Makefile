@@ -7,7 +7,7 @@ BIN := .venv/bin
 .PHONY: demo test lint install
 
 demo: install
-	@$(BIN)/graphmem demo
+	@$(BIN)/graphmem demo --tenant demo
 
 test: install
 	$(BIN)/pytest

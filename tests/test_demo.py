@@ -17,7 +17,7 @@ def test_the_demo_shows_two_people_different_things_and_can_run_again(world):
     assert (again["answers"], [report["commit"] for report in again["imports"]]) == (first["answers"], [None, None])
 
 
-def test_the_wheel_runs_the_demo_outside_the_checkout(world, tmp_path):
+def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     uv = [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run([*uv, "build", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     install = ["pip", "install", "--no-deps", "--python", sys.executable, "--target", tmp_path / "site"]
@@ -28,5 +28,6 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(world, tmp_path):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
 
     assert python("-c", "from graphmem.shipped import CYPHER; print(CYPHER)").startswith(str(tmp_path))
-    answers = json.loads(python("-m", "graphmem", "demo", "--json", "--tenant", world.tenant))["answers"]
+    answers = json.loads(python("-m", "graphmem", "demo", "--json"))["answers"]
     assert "Morag Teviot" in answers[2]["context"]
+    assert "Morag Teviot" in python("-m", "graphmem", "recall", answers[2]["query"])

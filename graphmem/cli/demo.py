@@ -3,21 +3,15 @@
 import shlex
 import shutil
 import sys
-from typing import Annotated
 
-import typer
-
-from graphmem.cli.common import Json, session, show
+from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, session, show
 from graphmem.cli.db import browser_advice
 from graphmem.cli.importing import describe, embed_backlog
 from graphmem.settings import Settings
 from graphmem.text.embedder import load_embedder
 
 
-def demo(
-    tenant: Annotated[str, typer.Option(help="Its own by default, so that it never mixes with real data.")] = "demo",
-    as_json: Json = False,
-) -> None:
+def demo(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Load a small invented company, and ask about it as two people with different rights."""
     from graphmem.demo import Demo
 
@@ -44,6 +38,7 @@ def _next_steps(tenant: str, settings: Settings) -> str:
     where = f"--tenant {shlex.quote(tenant)}"
     return "\n".join(
         [
+            f"Frostline stays in the tenant {tenant}, so keep real data in another.",
             f'Ask your own:  {program} recall "Who works at Larchmere Dairy?" {where}',
             f"Make a key:    {program} keys create --user ana --read org --read team:sales {where}",
             f"Serve the API: {program} serve",
