@@ -1,9 +1,10 @@
 """New entities and memories."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from graphmem.memory.attributes import with_attributes
-from graphmem.memory.inputs import NewEntity, NewMemory
+from graphmem.memory.inputs import NewEntity, NewMemory, NewUpdate
 from graphmem.memory.slots import lock_slots, save_settled
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
@@ -63,9 +64,15 @@ def _drafted(writer: Writer, new: NewMemory) -> Memory:
         value=new.value,
         steps=tuple(new.steps),
     )
+    first = event_update(new, since)
+    return replace(memory, updates=(first,)) if first else memory
+
+
+def event_update(new: NewMemory | NewUpdate, at: datetime, text: str | None = None) -> Update | None:
+    """None if it says nothing."""
     open_ = is_open(new.state) if new.open is None and new.state else new.open
-    first = Update(at=since, state=new.state, open=open_, priority=new.priority)
-    return memory if first == Update(at=since) else replace(memory, updates=(first,))
+    update = Update(at=at, state=new.state, open=open_, priority=new.priority, text=text)
+    return None if update == Update(at=at) else update
 
 
 def _subject_link(memory: Memory, subject: str) -> Link:

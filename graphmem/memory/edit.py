@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from graphmem.memory.attributes import with_attributes
-from graphmem.memory.create import CAPTION
+from graphmem.memory.create import CAPTION, event_update
 from graphmem.memory.inputs import NewUpdate, Patch, misplaced
 from graphmem.memory.slots import lock_slots, save_settled
 from graphmem.model.caller import Caller
@@ -13,7 +13,7 @@ from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid, Stale
 from graphmem.model.memory import Authority, Kind, Memory, Status, Update
-from graphmem.model.vocabulary import SUBJECT_LINKS, is_open
+from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.store import graph
 from graphmem.store.writer import Writer
 from graphmem.text.describe import spell, whole_word
@@ -126,9 +126,7 @@ def _move_subject_links(writer: Writer, changes: ChangeSet, memory: Memory, scop
 
 
 def _moved_on(event: Memory, new: NewUpdate) -> Memory:
-    open_ = is_open(new.state) if new.open is None and new.state else new.open
-    update = Update(at=new.at or now(), state=new.state, open=open_, priority=new.priority, text=new.text)
-    if update == Update(at=update.at):
+    if not (update := event_update(new, new.at or now(), new.text)):
         raise Invalid("An event's update needs a `state`, `text`, `open` or `priority`.")
     return event.with_update(update)
 

@@ -33,7 +33,7 @@ class Mention:
     def may_be_chance(self) -> bool:
         """There are many Johns, and a system may be called Studio or New York."""
         common = all(commonness(piece) >= COMMON for piece in pieces(self.phrase.text))
-        things = not any(snake_case(hit.type or "") in PEOPLE | ORGANISATIONS for hit in self.candidates)
+        things = not any(map(_is_party, self.candidates))
         return common and (self.by_first_or_last_name or things)
 
 
@@ -112,7 +112,7 @@ def _common_word_is_a_name(question: Question, word: Word, hit: Hit, alone: bool
     run = next((run for run in question.reading.runs if word in run), [])
     if introduced_as_a_name(word, word) or len(question.concepts) == len(question.reading.words) == 1:
         return True
-    if snake_case(hit.type or "") in PEOPLE | ORGANISATIONS:
+    if _is_party(hit):
         return bool(run)
     described = word.before in ("the", "a", "an", "'s")
     return len(run) == 1 and not word.opens_sentence and (alone or not described)
@@ -142,6 +142,10 @@ def _is_meant_in_chinese(question: Question, phrase: Phrase, words: list[Word]) 
 
 def _is_person(hit: Hit) -> bool:
     return snake_case(hit.type or "") in PEOPLE
+
+
+def _is_party(hit: Hit) -> bool:
+    return snake_case(hit.type or "") in PEOPLE | ORGANISATIONS
 
 
 def _has_unknown_neighbour(word: Word) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
+from graphmem.model.clock import now
 from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.slots import claim
 from graphmem.model.vocabulary import SUBJECT_LINKS, SUPERSEDES
@@ -45,13 +46,11 @@ class Wording:
             case Kind.ENTITY:
                 aliases = f", also called {', '.join(memory.aliases[:3])}" if memory.aliases else ""
                 head = f"{memory.name} ({words(memory.type or 'entity')}{aliases})"
-                return _sentence(head, self._fields(memory, detail) + self._links(memory, detail))
+                return _sentence(head, self._particulars(memory, detail))
             case Kind.EVENT:
                 text = self._excerpt(memory.text.replace("\n", " — ", 1), detail.text_characters)
                 head = " ".join(filter(None, [spell(memory.dated), words(memory.type or ""), text]))
-                return _sentence(
-                    head, self._progress(memory, detail) + self._fields(memory, detail) + self._links(memory, detail)
-                )
+                return _sentence(head, self._progress(memory, detail) + self._particulars(memory, detail))
             case _:
                 return self._statement(memory, detail)
 
@@ -77,9 +76,7 @@ class Wording:
         until = min(filter(None, (memory.valid_to, memory.expires_at)), default=None)
         if until and until <= self.moment:
             return f"no longer true: {spell(memory.dated)} to {spell(until)}"
-        ends = memory.expires_at or (
-            memory.valid_to if memory.valid_to and memory.valid_to > datetime.now(self.moment.tzinfo) else None
-        )
+        ends = memory.expires_at or (memory.valid_to if memory.valid_to and memory.valid_to > now() else None)
         return spell(memory.dated) + (f", until {spell(ends)}" if ends else "")
 
     def _progress(self, event: Memory, detail: Detail) -> list[str]:
@@ -109,10 +106,13 @@ class Wording:
             if label in wanted
         ]
 
-    def _links(self, memory: Memory, detail: Detail) -> list[str]:
+    def _particulars(self, memory: Memory, detail: Detail) -> list[str]:
+        fields = self._fields(memory, detail)
+        return fields + self._links(memory, detail, " ".join(fields))
+
+    def _links(self, memory: Memory, detail: Detail, shown: str) -> list[str]:
         """A named memory gets counts of all its links. Any other says only what it points at."""
         groups = [group for group in self.groups if group.seed == memory.id and group.kind is Kind.ENTITY]
-        shown = " ".join(self._fields(memory, detail))
         summaries = [
             self._summary(group, detail)
             for group in groups
