@@ -7,7 +7,8 @@ import pytest
 import typer
 
 from graphmem.cli import app
-from graphmem.ingest.profile import Profile, profiles
+from graphmem.ingest.catalogue import profiles
+from graphmem.ingest.profile import Profile
 from graphmem.recall.request import RecallRequest
 from graphmem.settings import Settings
 

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from graphmem.api import administration, entities, health, memories, problems, recall
+from graphmem.api import administration, commits, entities, health, imports, memories, merges, problems, recall
 from graphmem.recall import warm_up
 from graphmem.store.database import Database
 from graphmem.text.embedder import Embedder
@@ -21,7 +21,7 @@ def create_app(database: Database, embedder: Embedder) -> FastAPI:
     )
     warm_up()
     app.state.database, app.state.embedder = database, embedder
-    for routes in (recall, entities, memories, administration, health):
+    for routes in (recall, entities, memories, merges, imports, commits, administration, health):
         app.include_router(routes.router)
     app.add_middleware(health.Timed)
     problems.answer_failures(app)

@@ -10,7 +10,7 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from graphmem.cli import db, demo, importing, keys, recall, serve
+from graphmem.cli import db, demo, importing, keys, matching, merges, profiles, recall, revert, serve
 from graphmem.model.errors import GraphmemError, Invalid, SetupError
 
 app = typer.Typer(
@@ -22,9 +22,13 @@ app = typer.Typer(
 )
 app.command("demo")(demo.demo)
 app.command("import")(importing.import_files)
+app.add_typer(matching.app)
+app.add_typer(revert.app)
 app.command("recall")(recall.recall)
 app.command("serve")(serve.serve)
 app.command("work")(serve.work)
+app.add_typer(merges.app, name="merges")
+app.add_typer(profiles.app, name="profiles")
 app.add_typer(keys.app, name="keys")
 app.add_typer(db.app, name="db")
 

@@ -13,10 +13,10 @@ import typer
 from graphmem import worker
 from graphmem.access.callers import local_caller
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, progress, session, show
+from graphmem.ingest.catalogue import profile_named
 from graphmem.ingest.cells import Conventions
 from graphmem.ingest.files import find_exports
 from graphmem.ingest.load import ImportOptions, import_exports
-from graphmem.ingest.profile import profile_named
 from graphmem.ingest.report import FileReport, ImportReport, Outcome
 from graphmem.model.caller import checked_scope
 from graphmem.model.errors import Invalid

@@ -1,18 +1,14 @@
-"""Reads typed cells. Where a spelling has two readings, the rest of the export settles it, or the user must."""
+"""Reads typed cells: numbers, dates and flags, however they are spelled."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from dateutil import parser
 
 from graphmem.ingest.profile import CellType
-from graphmem.ingest.table import Column, Table
-from graphmem.model.errors import Invalid
 
 Value = str | int | float | bool | date
 
@@ -30,47 +26,6 @@ class Conventions:
     dayfirst: bool | None = None
     decimal_comma: bool | None = None
     zone: tzinfo = UTC
-
-
-@dataclass
-class Survey:
-    """What one file's cells show of its conventions, by column."""
-
-    table: Table
-    rows: int = 0
-    votes: dict[Column, Counter[bool]] = field(default_factory=lambda: defaultdict(Counter))
-    doubts: dict[Column, tuple[int, str]] = field(default_factory=dict)  # the first cell with two readings
-
-
-def survey(table: Table) -> Survey:
-    found = Survey(table)
-    typed = [(place, column) for place, column in enumerate(table.columns()) if column.type in _EVIDENCE]
-    for row in table.rows():
-        found.rows += 1
-        for place, column in typed if row.cells else ():
-            readings = _EVIDENCE[column.type](_plain(row.cells[place]))
-            if len(readings) == 1:
-                found.votes[column].update(readings)
-            elif readings:
-                found.doubts.setdefault(column, (row.line, row.cells[place]))
-    return found
-
-
-def settle(one: Survey, others: list[Survey], told: Conventions) -> dict[Column, Conventions]:
-    """Go by what the user said, else the column, else the file, else the other files from the same product."""
-    kin = [each for each in others if each.table.profile.source == one.table.profile.source]
-    settled = {}
-    for column in one.table.columns():
-        number = column.type is CellType.NUMBER
-        choice = told.decimal_comma if number else told.dayfirst
-        if choice is None:
-            choice = _majority(one.votes[column]) if one.votes[column] else _agreed([one], number)
-        if choice is None:  # where commas separate cells, they do not mark decimals
-            choice = False if number and one.table.separator == "," else _agreed(kin, number)
-        if choice is None and column in one.doubts:
-            raise Invalid(_two_readings(one, column))
-        settled[column] = Conventions(bool(choice) and not number, bool(choice) and number, told.zone)
-    return settled
 
 
 def read_cell(text: str, type_: CellType, conventions: Conventions) -> Value:
@@ -97,9 +52,9 @@ def _plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
 
 
-def _date_readings(text: str) -> tuple[bool, ...]:
+def date_readings(text: str) -> tuple[bool, ...]:
     """The values of `dayfirst` that it allows; none if it makes no difference."""
-    if not (found := _NUMERIC_DATE.match(text)) or int(found[1]) == int(found[3]):
+    if not (found := _NUMERIC_DATE.match(_plain(text))) or int(found[1]) == int(found[3]):
         return ()
     first, second = int(found[1]), int(found[3])
     if found[2] == "." and second <= 12:
@@ -107,38 +62,15 @@ def _date_readings(text: str) -> tuple[bool, ...]:
     return (True,) * (second <= 12) + (False,) * (first <= 12)
 
 
-def _number_readings(text: str) -> tuple[bool, ...]:
+def number_readings(text: str) -> tuple[bool, ...]:
     """The values of `decimal_comma` that it allows; none if it makes no difference."""
-    digits = amount[3] if (amount := _AMOUNT.fullmatch(text)) else ""
+    digits = amount[3] if (amount := _AMOUNT.fullmatch(_plain(text))) else ""
     if not (marks := re.findall("[.,]", digits)):
         return ()
     if _TWO_READINGS.fullmatch(digits):
         return (True, False)
     last_is_decimal = marks.count(marks[-1]) == 1
     return ((marks[-1] == ",") == last_is_decimal,)
-
-
-_EVIDENCE = {CellType.DATE: _date_readings, CellType.TIME: _date_readings, CellType.NUMBER: _number_readings}
-
-
-def _majority(votes: Counter[bool]) -> bool | None:
-    return None if votes[True] == votes[False] else votes[True] > votes[False]
-
-
-def _agreed(surveys: Iterable[Survey], number: bool) -> bool | None:
-    columns = [votes for each in surveys for c, votes in each.votes.items() if (c.type is CellType.NUMBER) == number]
-    choices = {_majority(votes) for votes in columns if votes}
-    return choices.pop() if len(choices) == 1 else None
-
-
-def _two_readings(found: Survey, column: Column) -> str:
-    line, text = found.doubts[column]
-    place = f"{found.table.path}, line {line}, column {column.heading}: {text!r}"
-    if column.type is CellType.NUMBER:
-        return f"{place} could hold a decimal or a thousands mark: pass --decimal-point or --decimal-comma."
-    return (
-        f"{place} could be day-first or month-first, and the other dates do not say: pass --dayfirst or --monthfirst."
-    )
 
 
 def _number(text: str, decimal_comma: bool) -> int | float:
@@ -154,7 +86,7 @@ def _number(text: str, decimal_comma: bool) -> int | float:
 @lru_cache(maxsize=4096)
 def _moment(text: str, type_: CellType, conventions: Conventions) -> date:
     """A date stays a date, and a time becomes UTC."""
-    if (readings := _date_readings(text)) and conventions.dayfirst not in readings:
+    if (readings := date_readings(text)) and conventions.dayfirst not in readings:
         order = "day-first" if conventions.dayfirst else "month-first"
         raise ValueError(f"{text[:40]!r} is not a {order} date, as this column's are taken to be")
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from graphmem.ingest.cells import Conventions, Value, currency_of, read_cell
+from graphmem.ingest.origin import Origin
 from graphmem.ingest.profile import CellType, EdgeColumns, Profile, ReferenceColumn
 from graphmem.ingest.table import BadRow, Column, Row, Table
 from graphmem.model.clock import instant
@@ -18,19 +19,6 @@ Values = dict[str, Value | None]  # by attribute; None is an empty cell
 
 class Repeat(Exception):
     pass
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Whose records these are, and where they go."""
-
-    tenant: str
-    source: str
-    scope: str | None  # None: new records go to org, and others stay where they are
-    exported_at: datetime
-
-    def key(self, record: str, *parts: object) -> str:
-        return digest(self.tenant, self.source, record, *parts)
 
 
 @dataclass(frozen=True, slots=True)

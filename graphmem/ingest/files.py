@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphmem.ingest.cells import Conventions, settle, survey
+from graphmem.ingest.cells import Conventions
+from graphmem.ingest.conventions import settle, survey
 from graphmem.ingest.profile import Profile
 from graphmem.ingest.table import Column, Table, Unrecognised, open_table
 from graphmem.model.errors import Invalid

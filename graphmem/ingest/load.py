@@ -7,9 +7,10 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from graphmem.ingest.drafts import Draft, Drafter, Origin, Repeat
+from graphmem.ingest.drafts import Draft, Drafter, Repeat
 from graphmem.ingest.files import Export
 from graphmem.ingest.links import Linker
+from graphmem.ingest.origin import Origin
 from graphmem.ingest.plan import Plan
 from graphmem.ingest.records import DEFAULT_SCOPE
 from graphmem.ingest.report import FileReport, ImportReport, Outcome, Verdict

@@ -3,15 +3,11 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, Literal
+from functools import cached_property
+from typing import Literal
 
-import yaml
 from pydantic import BaseModel, ConfigDict
 
-from graphmem.model.errors import Invalid
-from graphmem.shipped import IMPORTERS
 from graphmem.text.terms import fold
 
 
@@ -32,23 +28,54 @@ class Recognition(_Part):
     all: list[str]
     any: list[str] = []
     none: list[str] = []
+    called: list[str] = []  # names of the file, sheet or element that tell for it
+    cells: dict[str, re.Pattern[str]] = {}  # by column, what most of its first cells look like
 
 
 class ReferenceColumn(_Part):
     column: str
     link: str
     to: str  # the `record` of another profile of the same source
-    named: str | None = None  # the type of entity to make when the cell holds a name instead of an id
+    named: str | None = None  # the type of entity that stands in for a target of which only the name is known
+    label: str | None = None  # a column with the target's name, which serves when this one is empty or absent
+    separator: str | None = None  # between several targets in one cell
+    only: re.Pattern[str] | None = None  # of the cells that point at this type of record, where a column has several
+
+
+class ScopeColumn(_Part):
+    column: str
+    values: dict[str, str] = {}  # scopes by cell, in any letter case
+    template: str | None = None  # for other cells: `customer:{}`
+    otherwise: str | None = None  # for other cells, and empty ones
+    required: bool = True  # if not, an empty cell leaves the row in the import's scope
+
+
+class PackedComments(_Part):
+    column: str  # it may be repeated
+    pattern: re.Pattern[str]  # with the groups `at`, `text` and optionally `by`
+
+
+class NoteColumns(_Part):
+    about: str  # the column with the event's id
+    to: list[str]  # the types of record that the event may be
+    text: list[str]
+    by: list[str] = []
+    internal: dict[str, list[str]] = {}  # by column, the cells that mark a note as internal
 
 
 class EventColumns(_Part):
     body: list[str] = []
-    state: list[str]
+    state: list[str] = []
     states: dict[str, str] = {}  # names for codes
     is_closed: str | None = None
     closed: list[str] = []
-    priority: str
+    closed_states: list[str] = []  # beyond the usual words
+    priority: str = ""
     priorities: dict[str, int] = {}
+    order: str | None = None  # numbers the rows of one event, in a log
+    log: bool = False  # each row is one update of its event
+    at_close: list[str] = []  # known only once it has closed, though a log may fill them in on earlier rows
+    comments: PackedComments | None = None
 
 
 class EdgeColumns(_Part):
@@ -72,14 +99,17 @@ class Profile(_Part):
     type_prefix: str = ""
     event: EventColumns | None = None
     edge: EdgeColumns | None = None
+    note: NoteColumns | None = None
+    skip: str | None = None  # why its rows are counted and not loaded
 
     id: str = ""
     ids: Literal["text", "salesforce"] = "text"
-    opaque: re.Pattern[str]
+    opaque: re.Pattern[str] = re.compile("[0-9a-fA-F]{32}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
     foreign_ids: re.Pattern[str] | None = None
     key_without_id: list[str] = []
     fixed: list[str] = []
     known_by_name: bool = False
+    second_id: str | None = None  # another column by which references may know it
 
     name: list[list[str]] = []
     aliases: list[str] = []
@@ -90,14 +120,40 @@ class Profile(_Part):
     kept: dict[str, CellType] = {}
     codes: dict[str, dict[str, str]] = {}
     blank: list[str] = []
+    joined: list[str] = []  # repeated columns that make one list
     dropped: list[str] = []
+    scope: ScopeColumn | None = None
+    restricted: dict[str, str] = {}  # by column, the scope that its values go to
     references: list[ReferenceColumn] = []
 
     @cached_property
     def types(self) -> dict[str, CellType]:
-        edge = [self.edge.start, self.edge.end, self.edge.link] if self.edge else []
-        named = [*(column for columns in self.name for column in columns), *edge, *self.dropped]
-        return dict.fromkeys(named, CellType.TEXT) | self.kept | self.shown
+        """Every column that it names. Those with no stated type are text, or times where their use says so."""
+        event, note = self.event or EventColumns(), self.note
+        texts = [
+            *(column for columns in self.name for column in columns),
+            *([self.edge.start, self.edge.end, self.edge.link] if self.edge else []),
+            *([note.about, *note.text, *note.by, *note.internal] if note else []),
+            *(column for each in self.references for column in (each.column, each.label)),
+            *(
+                *event.body,
+                *event.state,
+                event.priority,
+                event.order,
+                event.comments.column if event.comments else None,
+            ),
+            *(
+                self.id,
+                self.second_id,
+                self.scope.column if self.scope else None,
+                *self.key_without_id,
+                *self.type_from,
+            ),
+            *(*self.aliases, *self.joined, *self.dropped, *self.restricted),
+        ]
+        times = dict.fromkeys([*self.created, *self.changed, *self.fixed, *event.closed], CellType.TIME)
+        flags = dict.fromkeys(filter(None, [self.deleted, event.is_closed]), CellType.BOOLEAN)
+        return dict.fromkeys(filter(None, texts), CellType.TEXT) | times | flags | self.kept | self.shown
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
@@ -121,27 +177,3 @@ class Profile(_Part):
 def squash(heading: str) -> str:
     """`BillingCity`, `Billing City` and `BILLING_CITY` are one column."""
     return re.sub(r"[\W_]", "", fold(heading))
-
-
-@cache
-def profiles() -> dict[str, Profile]:
-    files = {f"{path.parent.name}/{path.stem}": path for path in sorted(IMPORTERS.glob("*/[!_]*.yaml"))}
-    return {title: Profile(title=title, **_settings(path)) for title, path in files.items()}
-
-
-def profile_named(title: str) -> Profile:
-    for profile in profiles().values():
-        if squash(title) in (squash(profile.title), squash(profile.record)):
-            return profile
-    raise Invalid(f"There is no profile {title}: choose from {', '.join(profiles())}.")
-
-
-def _settings(path: Path) -> dict[str, Any]:
-    """Lists and maps add to those of the file that it extends."""
-    own = yaml.safe_load(path.read_text(encoding="utf-8"))
-    merged = _settings(path.parent / own.pop("extends")) if "extends" in own else {}
-    for name, value in own.items():
-        if name in merged and isinstance(value, dict | list):
-            value = merged[name] | value if isinstance(value, dict) else merged[name] + value
-        merged[name] = value
-    return merged

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from graphmem.ingest.drafts import Draft, Origin, Values, normal_id, text_of, time_of
+from graphmem.ingest.drafts import Draft, Values, normal_id, text_of, time_of
+from graphmem.ingest.origin import Origin
 from graphmem.ingest.profile import CellType, EventColumns, Profile
 from graphmem.ingest.table import BadRow
 from graphmem.model.clock import now

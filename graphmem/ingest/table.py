@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from graphmem.ingest.profile import CellType, Profile, profiles, squash
+from graphmem.ingest.catalogue import profiles
+from graphmem.ingest.profile import CellType, Profile, squash
 from graphmem.model.errors import Invalid
 
 SEPARATORS = ",;\t|"

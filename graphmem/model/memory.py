@@ -50,6 +50,9 @@ class Update(BaseModel, frozen=True):
     open: bool | None = None
     priority: int | None = None
     text: str | None = None
+    by: str | None = None
+    step: int | None = None  # its place in an imported log, where times can tie
+    key: str | None = None  # of the imported note that it came from
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,6 +96,7 @@ class Memory:
 
     # An imported record.
     origin: str | None = None  # file and line
+    record_type: str | None = None  # within its source
     record_key: str | None = None
     record_handle: str | None = None  # how rows that know it only by name find it
     row_digest: str | None = None
@@ -118,6 +122,11 @@ class Memory:
     def deleted_at(self) -> datetime | None:
         """When its source deleted it. Unlike what is archived by hand, it was true until then."""
         return self.valid_to if self.record_key else None
+
+    @property
+    def undone(self) -> bool:
+        """The import that made it was reverted. A later import takes it up again, under the same id."""
+        return self.status is Status.ARCHIVED and bool(self.record_key) and not self.origin
 
     @property
     def since(self) -> int:
@@ -163,6 +172,8 @@ class Link:
     valid_from: datetime | None = None
     valid_to: datetime | None = None
     reference: str | None = None  # the imported cell or row that it came from
+    reason: str | None = None  # why two entities are, may be or are not the same
+    confidence: float | None = None
 
     def __post_init__(self) -> None:
         if not self.id:  # it begins with its start's id, by which the store finds it

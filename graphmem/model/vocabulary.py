@@ -9,12 +9,16 @@ from graphmem.model.memory import Kind
 ABOUT = "ABOUT"
 APPLIES_TO = "APPLIES_TO"
 SUPERSEDES = "SUPERSEDES"
+SAME_AS = "SAME_AS"
+MAYBE_SAME_AS = "MAYBE_SAME_AS"
+NOT_SAME_AS = "NOT_SAME_AS"
 SUBJECT_LINKS = (ABOUT, APPLIES_TO)
-RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, "DERIVED_FROM", "SAME_AS", "NOT_SAME_AS"})
+RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, "DERIVED_FROM", SAME_AS, MAYBE_SAME_AS, NOT_SAME_AS})
 RESERVED_LABELS = frozenset(
     {kind.title() for kind in Kind}
     | {"Memory", "Version", "Passage", "Name", "Reference", "Commit", "Audit", "Receipt", "Lock"}
     | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
+    | {"PastReference", "InferredProfile", "Upload", "UploadChunk"}
 )
 PEOPLE = frozenset({"person", "contact", "user", "employee", "lead", "人员", "联系人", "员工"})
 ORGANISATIONS = frozenset(

@@ -8,10 +8,10 @@ from typing import Any
 from neo4j.time import Date, DateTime
 
 from graphmem.model.caller import space_of
-from graphmem.model.clock import FOREVER, ticks
+from graphmem.model.clock import ALWAYS, FOREVER, ticks
 from graphmem.model.ids import digest
 from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Reference, Status, Stub, Update
-from graphmem.model.vocabulary import label_for
+from graphmem.model.vocabulary import MAYBE_SAME_AS, NOT_SAME_AS, label_for
 from graphmem.store.queries import Row
 
 _OWN = {f"_{each.name}": each.name for each in fields(Memory) if each.name not in ("name", "attributes")}
@@ -52,7 +52,10 @@ def labels_of(memory: Memory) -> tuple[str, ...]:
 
 
 def link_properties(link: Link, tenant: str) -> Row:
-    gate = {"_space": space_of(tenant, link.scope), "_since": ticks(link.valid_from), "_until": FOREVER}
+    """A doubt or a denial is no statement about the world, so its window is empty and ordinary reads pass it by."""
+    gate: Row = {"_space": space_of(tenant, link.scope), "_since": ticks(link.valid_from), "_until": FOREVER}
+    if link.type in (MAYBE_SAME_AS, NOT_SAME_AS):
+        gate |= {"_since": FOREVER, "_until": ALWAYS, "_status": Status.PENDING if link.type == MAYBE_SAME_AS else None}
     return gate | {key: value for key, name in _LINK.items() if (value := getattr(link, name)) is not None}
 
 

@@ -1,0 +1,5 @@
+"""graphmem match"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""graphmem merges"""
+
+import typer
+
+app = typer.Typer()

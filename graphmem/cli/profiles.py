@@ -1,0 +1,5 @@
+"""graphmem profiles"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""graphmem revert"""
+
+import typer
+
+app = typer.Typer()
