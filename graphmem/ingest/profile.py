@@ -3,17 +3,30 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
 
 from graphmem.text.terms import fold
 
+_UUID = re.compile("[0-9a-fA-F]{32}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+
+
+def _in_one_spelling(column: str, info: ValidationInfo) -> str:
+    """Validated with a function as its context, a profile names each column as that function does."""
+    return str(info.context(column)) if info.context else column
+
+
+Column = Annotated[str, AfterValidator(_in_one_spelling)]
+Pattern = re.Pattern[str]
+
 
 class CellType(StrEnum):
+    """A question can name a record by an `identifier`, which is otherwise text."""
+
     TEXT = "text"
-    IDENTIFIER = "identifier"  # text by which a question can name the record
+    IDENTIFIER = "identifier"
     NUMBER = "number"
     BOOLEAN = "boolean"
     DATE = "date"
@@ -25,106 +38,108 @@ class _Part(BaseModel):
 
 
 class Recognition(_Part):
-    all: list[str]
-    any: list[str] = []
-    none: list[str] = []
-    called: list[str] = []  # names of the file, sheet or element that tell for it
-    cells: dict[str, re.Pattern[str]] = {}  # by column, what most of its first cells look like
+    all: list[Column] = Field(default=[], description="Columns that a table must have.")
+    any: list[Column] = Field(default=[], description="Columns that tell for it: one sign each.")
+    none: list[Column] = Field(default=[], description="Columns that rule it out.")
+    called: list[str] = Field(default=[], description="Names of the file, sheet, element or key: one sign.")
+    cells: dict[Column, Pattern] = Field(default={}, description="What most of a column's cells match: two signs.")
+    signs: int = Field(default=1, ge=1, description="How many signs it needs, if `any` or `cells` is given.")
 
 
 class ReferenceColumn(_Part):
-    column: str
-    link: str
-    to: str  # the `record` of another profile of the same source
-    named: str | None = None  # the type of entity that stands in for a target of which only the name is known
-    label: str | None = None  # a column with the target's name, which serves when this one is empty or absent
-    separator: str | None = None  # between several targets in one cell
-    only: re.Pattern[str] | None = None  # of the cells that point at this type of record, where a column has several
+    column: Column = Field(description="Holds the target's id, second id or name.")
+    link: str = Field(description="The link's type, such as OWNED_BY.")
+    to: str = Field(description="The `record` of a profile of the same source.")
+    named: str | None = Field(default=None, description="The type of entity that stands in for a bare name.")
+    label: Column | None = Field(default=None, description="Holds the target's name, for when the id is missing.")
+    separator: str | None = Field(default=None, min_length=1, description="Between several targets in one cell.")
+    only: Pattern | None = Field(default=None, description="The cells that point at this type of record.")
 
 
 class ScopeColumn(_Part):
-    column: str
-    values: dict[str, str] = {}  # scopes by cell, in any letter case
-    template: str | None = None  # for other cells: `customer:{}`
-    otherwise: str | None = None  # for other cells, and empty ones
-    required: bool = True  # if not, an empty cell leaves the row in the import's scope
+    column: Column = Field(description="Decides each row's scope.")
+    values: dict[str, str] = Field(default={}, description="Scopes by cell, in any letter case.")
+    template: str | None = Field(default=None, description="For other cells, such as customer:{}.")
+    otherwise: str | None = Field(default=None, description="The scope for other cells, and empty ones.")
+    required: bool = Field(default=True, description="If false, an empty cell leaves the row in the import's scope.")
 
 
 class PackedComments(_Part):
-    column: str  # it may be repeated
-    pattern: re.Pattern[str]  # with the groups `at`, `text` and optionally `by`
+    column: Column = Field(description="Holds one comment. It may be repeated.")
+    pattern: Pattern = Field(description="With the groups `at`, `text` and optionally `by`.")
 
 
 class NoteColumns(_Part):
-    about: str  # the column with the event's id
-    to: list[str]  # the types of record that the event may be
-    text: list[str]
-    by: list[str] = []
-    internal: dict[str, list[str]] = {}  # by column, the cells that mark a note as internal
+    about: Column = Field(description="Holds the event's id or second id.")
+    to: list[str] = Field(min_length=1, description="The types of record that the event may be.")
+    text: list[Column] = Field(min_length=1, description="The note's words.")
+    by: list[Column] = Field(default=[], description="Its author.")
+    internal: dict[Column, list[str]] = Field(default={}, description="By column, the cells that mark it as internal.")
 
 
 class EventColumns(_Part):
-    body: list[str] = []
-    state: list[str] = []
-    states: dict[str, str] = {}  # names for codes
-    is_closed: str | None = None
-    closed: list[str] = []
-    closed_states: list[str] = []  # beyond the usual words
-    priority: str = ""
-    priorities: dict[str, int] = {}
-    order: str | None = None  # numbers the rows of one event, in a log
-    log: bool = False  # each row is one update of its event
-    at_close: list[str] = []  # known only once it has closed, though a log may fill them in on earlier rows
-    comments: PackedComments | None = None
+    body: list[Column] = Field(default=[], description="The text that follows its name.")
+    state: list[Column] = Field(default=[], description="Its state: the first that is filled.")
+    states: dict[str, str] = Field(default={}, description="Names for coded states.")
+    is_closed: Column | None = Field(default=None, description="A flag that says that it has closed.")
+    closed: list[Column] = Field(default=[], description="When it closed.")
+    closed_states: list[str] = Field(default=[], description="States that are closed, beyond the usual words.")
+    priority: Column = Field(default="", description="Its priority.")
+    priorities: dict[str, Annotated[int, Field(ge=1, le=5)]] = Field(default={}, description="1 is the highest.")
+    order: Column | None = Field(default=None, description="Numbers the rows of one event, in a log.")
+    log: bool = Field(default=False, description="Each row is one update of its event.")
+    at_close: list[Column] = Field(default=[], description="Columns of a log that are ignored while it is open.")
+    comments: PackedComments | None = Field(default=None, description="Comments that are packed into cells.")
 
 
 class EdgeColumns(_Part):
-    start: str
-    end: str
-    link: str
-    between: str
+    start: Column = Field(description="The record that the link starts at.")
+    end: Column = Field(description="The record that it ends at.")
+    link: Column = Field(description="Holds the link's type.")
+    between: str = Field(description="The `record` of both ends.")
 
 
 class Profile(_Part):
-    """docs/import.md explains each setting."""
+    """What one type of export looks like, and what its columns mean. docs/profiles.md explains each setting."""
 
-    title: str
-    source: str
-    record: str
-    recognise: Recognition
-    spellings: dict[str, str] = {}
+    title: str = Field(description="Its name in reports; the file's name by default.")
+    source: str = Field(description="The system that the rows come from, unless --source names another.")
+    record: str = Field(description="The type of record within the source. It is part of each record's key.")
+    recognise: Recognition = Field(default=Recognition(), description="Which tables it is for.")
+    spellings: dict[str, Column] = Field(default={}, description="Columns by their other headings.")
+    spelling_patterns: dict[Pattern, str] = Field(default={}, description=r"The same by pattern; \1 is its group.")
 
-    type: str = ""
-    type_from: list[str] = []
-    type_prefix: str = ""
-    event: EventColumns | None = None
-    edge: EdgeColumns | None = None
-    note: NoteColumns | None = None
-    skip: str | None = None  # why its rows are counted and not loaded
+    type: str = Field(default="", description="The type of entity or event, which becomes its label.")
+    type_from: list[Column] = Field(default=[], description="Columns that hold each row's own type.")
+    type_prefix: str = Field(default="", description="Removed from the start of those types.")
+    event: EventColumns | None = Field(default=None, description="Makes rows events.")
+    edge: EdgeColumns | None = Field(default=None, description="Makes rows links.")
+    note: NoteColumns | None = Field(default=None, description="Makes rows notes on events.")
+    skip: str | None = Field(default=None, description="Why its rows are counted and not loaded.")
 
-    id: str = ""
-    ids: Literal["text", "salesforce"] = "text"
-    opaque: re.Pattern[str] = re.compile("[0-9a-fA-F]{32}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-    foreign_ids: re.Pattern[str] | None = None
-    key_without_id: list[str] = []
-    fixed: list[str] = []
-    known_by_name: bool = False
-    second_id: str | None = None  # another column by which references may know it
+    id: Column = Field(default="", description="The column that keys a row.")
+    ids: Literal["text", "salesforce"] = Field(default="text", description="How ids compare; `text` ignores case.")
+    opaque: Pattern = Field(default=_UUID, description="Ids that mean nothing to a reader, and are never names.")
+    foreign_ids: Pattern | None = Field(default=None, description="Ids of other types of record, which are rejected.")
+    key_without_id: list[Column] = Field(default=[], description="Key a row when the id column is absent.")
+    fixed: list[Column] = Field(default=[], description="Times that never change, and so reveal an id collision.")
+    known_by_name: bool = Field(default=False, description="References may give its name instead of its id.")
+    second_id: Column | None = Field(default=None, description="Another column by which references may know it.")
 
-    name: list[list[str]] = []
-    aliases: list[str] = []
-    created: list[str] = []
-    changed: list[str] = []
-    deleted: str | None = None
-    shown: dict[str, CellType] = {}
-    kept: dict[str, CellType] = {}
-    codes: dict[str, dict[str, str]] = {}
-    blank: list[str] = []
-    joined: list[str] = []  # repeated columns that make one list
-    dropped: list[str] = []
-    scope: ScopeColumn | None = None
-    restricted: dict[str, str] = {}  # by column, the scope that its values go to
-    references: list[ReferenceColumn] = []
+    name: list[list[Column]] = Field(default=[], description="Lists of columns to join; the first filled one wins.")
+    aliases: list[Column] = Field(default=[], description="Columns with its other names.")
+    created: list[Column] = Field(default=[], description="When it began.")
+    changed: list[Column] = Field(default=[], description="When it last changed.")
+    deleted: Column | None = Field(default=None, description="A flag that archives it.")
+    shown: dict[Column, CellType] = Field(default={}, description="Searched and put in contexts, in this order.")
+    kept: dict[Column, CellType] = Field(default={}, description="Stored, but not shown.")
+    codes: dict[Column, dict[str, str]] = Field(default={}, description="By column, names for coded values.")
+    blank: list[str] = Field(default=[], description="Words that mean an empty cell.")
+    joined: list[Column] = Field(default=[], description="Repeated columns that make one list.")
+    dropped: list[Column] = Field(default=[], description="Columns that are never stored.")
+    scope: ScopeColumn | None = Field(default=None, description="Sets each row's scope from a column.")
+    restricted: dict[Column, str] = Field(default={}, description="By column, the scope that its values go to.")
+    references: list[ReferenceColumn] = Field(default=[], description="Columns that become links.")
 
     @cached_property
     def types(self) -> dict[str, CellType]:
@@ -161,7 +176,13 @@ class Profile(_Part):
         return {squash(spelling): column for spelling, column in spellings.items()}
 
     def column_for(self, heading: str) -> str | None:
-        return self._by_spelling.get(squash(heading))
+        """None if it has no other name for this heading. A pattern may name a column that is not in `types`."""
+        if column := self._by_spelling.get(squash(heading)):
+            return column
+        for pattern, template in self.spelling_patterns.items():
+            if found := re.fullmatch(pattern.pattern, heading, re.IGNORECASE):
+                return self._by_spelling.get(squash(found.expand(template)), found.expand(template))
+        return None
 
     def fit(self, header: Iterable[str], *, chosen: bool = False) -> int:
         """How many of these headings it knows; 0 if the file is of another type. A chosen one needs only `all`."""
@@ -174,6 +195,7 @@ class Profile(_Part):
         return not {*map(squash, self.recognise.none)}.isdisjoint(map(squash, header))
 
 
+@lru_cache(maxsize=16384)
 def squash(heading: str) -> str:
     """`BillingCity`, `Billing City` and `BILLING_CITY` are one column."""
     return re.sub(r"[\W_]", "", fold(heading))
