@@ -1,0 +1,142 @@
+"""Tells the totals and remarks that end a report from its last records."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from graphmem.ingest.formats.headers import filled
+from graphmem.ingest.sheet import Row
+
+LONGEST = 30  # rows
+SUBTOTALS = frozenset(
+    spelling
+    for word in ("Subtotal", "Sub-total", "Sub Total", "Sous-total", "Zwischensumme", "Subtotale", "小计", "小計")
+    for spelling in (word, word.upper(), word.lower())
+)
+_COUNT = r"(?:共\s*)?\d[\d,.]*\s*(?:records?|rows?|items?|results?|entries|条记录|条|行|项|件)(?: affected| selected)?"
+_SURE_LABEL = r"""grand\ totals?|totals|sub-?\ ?totals?|total\ g[eé]n[eé]ral|total\ geral|totale\ complessivo
+    |gesamtsumme|gesamtergebnis|eindtotaal|[合总總総小共]\s*[计計]|汇总|итого|всего|합계|총계"""
+_NAME_OR_LABEL = "total|totale|totaal|totalt|sum|summe|suma|soma|somme|summa|gesamt|insgesamt|razem|toplam|celkem"
+_LABEL = re.compile(
+    rf"(?:(?P<sure>{_SURE_LABEL})|{_NAME_OR_LABEL})(?P<more>\s*[:：]\s*[\d.,]*|\s*[(（]\d.*[)）])?", re.I | re.X
+)
+_FILLER = re.compile(rf"[-–—/]+|\(?{_COUNT}\)?|sum|count|avg|average", re.I)
+_SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(.*:.*\)|=SUBTOTAL\(.*\)", re.I)
+_REMARK = re.compile(
+    r"""(report\ |data\ |file\ )?(generated|exported|printed|downloaded|extracted|created|prepared|run)
+        (\ (by|from|with)\b|(\ on|\ at|:)?\ .*\d{4}|\ (on|at)\b.*\d)
+    | copyright\ (\(c\)|©|\d{4}) | © | \(c\)\ \d{4} | confidential(\ information\b|\ [-–]|$) | all\ rights\ reserved
+    | page\ \d+(\ of\ \d+)?$ | [-*=\ ]*end\ of\ (report|file|data|export|list)
+    | (source|notes?|filters?|(total|number\ of)\ (records|rows)|(record|row)\ count|export\ (date|time))\ ?:
+    | (exportiert|erstellt)\ (am|von)\b | (exporté|généré)\ (le|par)\b | (exportado|generado|gerado)\ (el|em|por)\b
+    | (导出|打印|制表|生成|统计|填表)(时间|日期|人|于) | (数据来源|备注|说明|注)[:：]
+    | \#\ """,
+    re.I | re.X,
+)
+_AMOUNT = re.compile(r"(?:[A-Z]{3} |[A-Z]{0,2}[$€£¥￥₹] ?)?(-?\d[\d.,'\s]*)(?: ?[%€元]| [A-Z]{3})?")
+
+
+@dataclass
+class _Column:
+    """What the records hold in one column."""
+
+    filled: int = 0
+    with_digits: int = 0
+    numbers: int = 0
+    sums: list[float] = field(default_factory=lambda: [0.0, 0.0])  # with a decimal point, and with a decimal comma
+    last: str = ""
+
+
+def footer_start(tail: list[Row], width: int, after_gap: set[int], everything: Callable[[], Iterator[Row]]) -> int:
+    """Where the footer begins among the last rows. `after_gap` holds the lines that follow a blank one."""
+    start = len(tail)
+    for place in reversed(range(len(tail)) if width > 1 else ()):
+        row, gap = tail[place], tail[place].line in after_gap
+        names_report = gap and start == place + 1 < len(tail) and _first(tail[start]).lower().startswith("copyright")
+        if _is_remark(row, width, gap) or _is_total(row, everything) or (names_report and len(filled(row)) == 1):
+            start = place
+        elif len(filled(row)) > 1 and len(row.cells) >= width:
+            break
+    return start
+
+
+def is_subtotal(row: Row) -> bool:
+    return _first(row) in SUBTOTALS and all(_amounts(cell) or _FILLER.fullmatch(cell) for cell in _others(row))
+
+
+def _first(row: Row) -> str:
+    return next(filter(None, row.cells), "")
+
+
+def _others(row: Row) -> list[str]:
+    return [cell for cell in row.cells if cell][1:]
+
+
+def _is_remark(row: Row, width: int, after_gap: bool) -> bool:
+    """A line of prose, which a comma may have cut into a few cells."""
+    text, alone, short = ", ".join(filter(None, row.cells)), not _others(row), len(row.cells) < width
+    if re.fullmatch(rf"\(?{_COUNT}\)?", text, re.I):
+        return alone
+    if _REMARK.match(text) and (alone or not _first(row).startswith("#")):
+        return alone or short or (after_gap and len(_others(row)) < max(2, width / 2))
+    return alone and after_gap and (short or bool(re.search(r": |：|。$|(\S+ ){5}\S+\.$", text)))
+
+
+def _is_total(row: Row, everything: Callable[[], Iterator[Row]]) -> bool:
+    """Total is also a company, so that label needs the evidence of the rows above."""
+    cells = {column: row.cells[column] for column in filled(row)}
+    label = next(((c, found) for c, cell in cells.items() if (found := _LABEL.fullmatch(cell))), None)
+    rest = {c: cell for c, cell in cells.items() if not (_LABEL.fullmatch(cell) or _FILLER.fullmatch(cell))}
+    if not all(_amounts(cell) or _SUM_FORMULA.fullmatch(cell) for cell in rest.values()):
+        return False
+    if any(map(_SUM_FORMULA.fullmatch, rest.values())) and (label or not row.cells[0]):
+        return True
+    if not label and (not rest or all(row.cells)):
+        return False
+    count, columns = _tally(each for each in everything() if each.line < row.line and not each.fault)
+    if any(_continues(cell, columns[c].last) for c, cell in rest.items()):
+        return False
+    sums = [c for c, cell in rest.items() if _is_sum(cell, columns[c])]
+    lacking = [column for c, column in columns.items() if c not in cells and column.filled == count]
+    if not label:
+        return count > 1 and len(sums) == len(rest) and any(column.numbers < count for column in lacking)
+    if label[1]["sure"] or label[1]["more"] or 0 < columns[label[0]].with_digits == count:
+        return True
+    counts = [c for c, cell in rest.items() if cell == str(count) and not columns[c].numbers]
+    return bool(sums or counts) and 2 * (len(sums) + len(counts)) >= min(len(rest), 4)
+
+
+def _tally(rows: Iterable[Row]) -> tuple[int, dict[int, _Column]]:
+    count = 0
+    columns: dict[int, _Column] = defaultdict(_Column)
+    for row in rows:
+        count += 1
+        for place in filled(row):
+            column, cell = columns[place], row.cells[place]
+            column.filled += 1
+            column.with_digits += any(map(str.isdigit, cell))
+            column.last = cell
+            if amounts := _amounts(cell):
+                column.numbers += 1
+                column.sums = [column.sums[0] + amounts[0], column.sums[1] + amounts[1]]
+    return count, columns
+
+
+def _continues(cell: str, last: str) -> bool:
+    """The next serial number: 3 after 1 and 2 is no sum."""
+    return cell.isdecimal() and last.isdecimal() and len(cell + last) < 40 and int(cell) == int(last) + 1 > 2
+
+
+def _is_sum(cell: str, column: _Column) -> bool:
+    pairs = zip(_amounts(cell), column.sums, strict=False)
+    return any(total and abs(amount - total) <= max(0.011, abs(total) * 1e-9) for amount, total in pairs)
+
+
+def _amounts(cell: str) -> tuple[float, ...]:
+    """Read with a decimal point and with a decimal comma; NaN where it cannot be."""
+    if not (found := _AMOUNT.fullmatch(cell)):
+        return ()
+    digits = re.sub(r"['\s]", "", found[1])
+    readings = digits.replace(",", ""), digits.replace(".", "").replace(",", ".")
+    return tuple(float(each) if each.count(".") < 2 else float("nan") for each in readings)
