@@ -1,0 +1,140 @@
+"""Street addresses, written the English, continental or Chinese way."""
+
+import re
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA
+
+from graphmem.resolve.matching.levels import Comparison, Grade, Level
+from graphmem.resolve.matching.lexicon import listed, spellings
+from graphmem.resolve.matching.spelling import counted, within_typos, words
+from graphmem.text.terms import HAN_RUN, fold
+
+_TYPES = spellings("street_types")
+_DIRECTIONS = spellings("directions")
+_WORDS = spellings("street_words")
+_UNIT_WORDS = "|".join(sorted(listed("units")))
+_UNIT = re.compile(
+    rf"\b(\d+)(?:st|nd|rd|th) +(?:floor|flr|fl)\b|(?:\b(?:{_UNIT_WORDS})\b[ .#]*|# *)([a-z]?-?\d\w*|[a-z]\b)"
+)
+_RANGE = re.compile(r"^\W*(\d+) *[-/&] *(\d+)\b")
+_GLUED_TYPE = re.compile(r"(?<=[a-z]{3})(strasse|str|straat|street)\b")
+_DISTRICT = re.compile(r"^(?:.{2,7}?(?:省|自治区))?(?:.{2,4}?市)?(?:.{1,6}?[区县])?(?:.{2,4}?(?:镇|街道))?(?=.{3})")
+_CHINESE = re.compile(r"(?P<road>.+?(?:大道|大街|[路街道巷]))(?:(?P<house>\d+)号?)?(?P<unit>.*)")
+
+SAME = Level("same {}", Grade.SAME, 0.72, 1e-4)
+OTHER_UNIT = Level("same building, but another unit", Grade.PARTLY, 0.01, 2e-5, near=0.1)
+RESPELT = Level("nearly the same {}", Grade.CLOSE, 0.06, 5e-5)
+NEXT_DOOR = Level("same street, and a similar house number", Grade.PARTLY, 0.04, 3e-4)
+NO_HOUSE = Level("same street", Grade.PARTLY, 0.05, 1e-3)
+SAME_HOUSE = Level("different streets, with the same house number", Grade.DIFFERENT, 0.02, 3e-3)
+OTHER_HOUSE = Level("same street, but another house number", Grade.DIFFERENT, 0.03, 5e-3)
+DIFFERENT = Level("different addresses", Grade.DIFFERENT, 0.07, 0.99)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    houses: tuple[str, ...]  # both ends of a range
+    street: tuple[str, ...]  # its own words, without its type and direction
+    direction: str = ""
+    unit: str = ""
+
+    @property
+    def key(self) -> str:
+        return " ".join(self.houses[:1] + self.street[:1])
+
+
+def parse(text: str) -> Address | None:
+    address = _chinese(text) if HAN_RUN.search(text) else _western(fold(text))
+    return address if address.street else None
+
+
+def compare(a: Address, b: Address) -> Level:
+    same_house = not set(a.houses).isdisjoint(b.houses)
+    if not _same_street(a.street, b.street):
+        return SAME_HOUSE if same_house else DIFFERENT
+    if not (a.houses and b.houses):
+        return SAME if a == b and len("".join(a.street)) > 12 else NO_HOUSE
+    if not same_house:
+        return NEXT_DOOR if _similar_houses(a.houses[0], b.houses[0]) else OTHER_HOUSE
+    if a.direction and b.direction and set(a.direction).isdisjoint(b.direction):
+        return NEXT_DOOR
+    if a.unit and b.unit and a.unit != b.unit:
+        return OTHER_UNIT
+    return SAME if a.street[0] == b.street[0] else RESPELT
+
+
+def _same_street(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """One may run on into the town, or leave out a first name, as King does of Martin Luther King."""
+    shorter, longer = sorted((a, b), key=len)
+    if all(word in longer for word in shorter):
+        return True
+    if a[0].isdecimal() or b[0].isdecimal():
+        return a[0] == b[0]
+    if HAN_RUN.match(a[0]):
+        return len(shorter) == 1 == len(longer) and (a[0].endswith(b[0]) or b[0].endswith(a[0]))
+    whole = "".join(shorter)
+    return any(within_typos(whole, "".join(longer[:count])) for count in range(1, len(longer) + 1))
+
+
+def _similar_houses(a: str, b: str) -> bool:
+    return len(a + b) < 16 and (abs(int(a) - int(b)) <= 8 or (len(a + b) > 4 and OSA.distance(a, b) == 1))
+
+
+def _western(text: str) -> Address:
+    unit = "".join(sorted(found[1] or found[2] for found in _UNIT.finditer(text)))
+    text = _GLUED_TYPE.sub(r" \1", _UNIT.sub(" ", text))
+    ends = _RANGE.match(text)
+    parts = [found for part in _RANGE.sub(r"\1", text).split(",") if (found := words(part))] or [[]]
+    at = next((at for at, part in enumerate(parts[:2]) if any(map(str.isdecimal, part))), 0)
+    line = parts[at] if len(parts[at]) > 1 else [word for part in parts[:2] for word in part]
+    house, rest = _house(line)
+    last = (ends[1][: max(len(ends[1]) - len(ends[2]), 0)] + ends[2],) if ends else ()
+    street, direction = _street(rest)
+    return Address((house, *last) if house else (), street, direction, unit)
+
+
+def _house(line: list[str]) -> tuple[str, list[str]]:
+    """The house number comes before the street or, on the continent, after it. The 3 of `3rd St` is the street."""
+    if len(line) > 2 and counted(line[0]).isdecimal() and line[1] not in _TYPES:
+        return counted(line[0]), line[1:]
+    at = next((at for at, word in enumerate(line) if word.isdecimal()), None)
+    if at is None or (line[at + 1 :] and line[at + 1] in _TYPES and at + 2 == len(line)):
+        return "", line
+    after = at > 0 and (at + 1 == len(line) or not any(word in _TYPES for word in line[at + 1 :]))
+    return line[at], line[:at] if after else line[at + 1 :]
+
+
+def _street(line: list[str]) -> tuple[tuple[str, ...], str]:
+    end = next((at for at, word in enumerate(line) if word in _TYPES and _own_words(line[:at])), len(line))
+    directions = "".join(_DIRECTIONS.get(word, "") for word in line[: end + 2])
+    own = _own_words(line[:end]) or [_DIRECTIONS.get(word, word) for word in line[:1]]
+    return tuple(own), directions
+
+
+def _own_words(line: list[str]) -> list[str]:
+    kept = [word for word in line if word not in _DIRECTIONS and word not in _TYPES and word != "saint"]
+    return [counted(_WORDS.get(word, word)) for word in kept if len(word) > 1 or word.isdecimal()]
+
+
+def _chinese(text: str) -> Address:
+    local = _DISTRICT.sub("", "".join(words(text)))
+    if found := _CHINESE.fullmatch(local):
+        unit = "".join(re.findall(r"\d+", found["unit"])[-1:])
+        return Address((found["house"],) if found["house"] else (), (found["road"],), unit=unit)
+    return Address(tuple(re.findall(r"\d+", local)[:1]), tuple(re.findall(r"^\D+", local)))
+
+
+def _keys(address: Address) -> list[str]:
+    street = "".join(address.street)
+    return [address.key, *(f"{house} {part}" for house in address.houses for part in (street[:2], street[-3:]))]
+
+
+COMPARISON = Comparison(
+    (SAME, RESPELT, OTHER_UNIT, NEXT_DOOR, NO_HOUSE, SAME_HOUSE, OTHER_HOUSE, DIFFERENT),
+    compare,
+    neighbours=0.85,
+    namesakes=0,
+    term=lambda address: address.key,
+    keys=_keys,
+)

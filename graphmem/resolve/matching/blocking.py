@@ -1,0 +1,69 @@
+"""Which pairs are worth comparing. Their number grows with the records, not with the square of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphmem.resolve.matching.levels import Field, Role
+
+Pairs = NDArray[np.int64]  # a row for each pair, with the lower index first
+LARGEST_BLOCK = 30  # in a larger one, each record meets only the next few in order of name
+_WINDOW = 3
+_MOST_PARTNERS = 12
+_NARROWING = (Role.POSTCODE, Role.CITY, Role.COMPANY)
+
+
+def candidates(fields: list[Field]) -> Pairs:
+    """For each record, the others with which it shares the most and the rarest keys."""
+    size = len(fields[0].values)
+    codes, weights = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+    for length, blocks in _blocks_by_length(fields).items():
+        members = np.array(blocks, np.int64)
+        first, second = (members[:, side].ravel() for side in _positions(length))
+        codes.append(np.minimum(first, second) * size + np.maximum(first, second))
+        weights.append(np.full(len(first), length**-0.5, np.float32))
+    distinct, where = np.unique(np.concatenate(codes), return_inverse=True)
+    pairs = np.stack(np.divmod(distinct, size), axis=1)
+    return pairs[_among_best(pairs, np.bincount(where, np.concatenate(weights)).astype(np.float32))]
+
+
+def _blocks_by_length(fields: list[Field]) -> dict[int, list[list[int]]]:
+    keys = [list(dict.fromkeys(_keys(fields, at))) for at in range(len(fields[0].values))]
+    blocks = defaultdict(list)
+    for at in sorted(range(len(keys)), key=keys.__getitem__):
+        for key in keys[at]:
+            blocks[key].append(at)
+    by_length = defaultdict(list)
+    for block in blocks.values():
+        if len(block) > 1:
+            by_length[len(block)].append(block)
+    return by_length
+
+
+def _keys(fields: list[Field], at: int) -> Iterator[str]:
+    initials = fields[0].values[at].key[:2] if fields[0].values[at] else ""
+    for number, field in enumerate(fields):
+        if field.values[at] and field.role is not Role.REGION:
+            for key in field.comparison.keys(field.values[at]):
+                yield f"{number} {key} {initials}" if field.role in _NARROWING else f"{number} {key}"
+
+
+def _positions(length: int) -> tuple[NDArray[np.intp], ...]:
+    if length <= LARGEST_BLOCK:
+        return np.triu_indices(length, 1)
+    steps = range(1, _WINDOW + 1)
+    return (
+        np.concatenate([np.arange(length - step) for step in steps]),
+        np.concatenate([np.arange(step, length) for step in steps]),
+    )
+
+
+def _among_best(pairs: Pairs, weights: NDArray[np.float32]) -> NDArray[np.bool_]:
+    ends = pairs.T.ravel()
+    order = np.lexsort((-np.tile(weights, 2), ends))
+    rank = np.arange(len(ends)) - np.searchsorted(ends[order], ends[order])
+    kept = np.zeros(len(pairs), np.bool_)
+    kept[order[rank < _MOST_PARTNERS] % max(len(pairs), 1)] = True
+    return kept

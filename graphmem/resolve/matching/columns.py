@@ -1,0 +1,132 @@
+"""What each column holds, from its heading or else its values, and what the records are records of."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from graphmem.resolve.matching import handles, machines, organisations
+from graphmem.resolve.matching.levels import Kind, Role
+from graphmem.resolve.matching.lexicon import listed, spellings
+from graphmem.resolve.matching.spelling import words
+from graphmem.text.terms import HAN_RUN, fold
+
+Columns = Mapping[str, Sequence[str]]  # by heading, a value for each record
+_SAMPLE = 300
+# The first pattern that fits decides. A heading is folded, with single spaces between its words.
+_HEADINGS = {
+    Role.EMAIL: r"\be ?mail|^mail$|邮箱|电邮|电子邮件",
+    Role.PHONE: r"phone|\b(tel|telefono?|mobile|cell|fax)\b|contact (no|number)|电话|手机|传真|座机|联系方式",
+    Role.IP: r"\bip(v[46])?\b|ip地址",
+    Role.HOST: r"^host$|host ?name|fqdn|dns name|主机名",
+    Role.DOMAIN: r"domain|web ?site|home ?page|\b(url|web|www)\b|网址|网站|域名|官网",
+    Role.BIRTHDATE: r"birth ?(date|day)|of birth|\b(dob|born)\b|出生(日期|年月)|生日",
+    Role.POSTCODE: r"\bzip|post(al)? ?code|\b(postal|plz)\b|邮编|邮政编码",
+    Role.IDENTIFIER: r"serial|\b(ssn|soc sec|social security|passport|vat|ein|duns|lei|abn|npi|siren|siret|mac)\b"
+    r"|\b(tax|national|employee|registration|company|licen[cs]e) (id|no|number)\b|asset tag"
+    r"|序列号|身份证|信用代码|税号|工号|注册号",
+    Role.HOUSE: r"^(street|house|building) ?(number|num|no|nr)$|门牌",
+    Role.PREMISES: r"(address|addr|street)( line)? ?[23]$|^(suite|unit|apt|apartment)$",
+    Role.CITY: r"\b(city|town|suburb|locality|municipality|stadt|ort|ville|ciudad)\b|城市|^市$",
+    Role.REGION: r"\b(state|province|country|county|region)\b|省份?$|国家|地区",
+    Role.STREET: r"addr|street|\b(adresse|strasse|direccion)\b|地址|住址|住所|街道",
+    Role.GIVEN: r"^(contact )?((first|given|fore|christian) ?name|first|fname|vorname|prenom|名)$",
+    Role.FAMILY: r"^(contact )?((last|family|sur) ?name|last|lname|nachname|姓氏?)$",
+    Role.COMPANY: r"^(company|organi[sz]ation|org|employer|account|business|firm|firma|agency|vendor|supplier"
+    r"|institution)( ?name)?$|^(所属|所在|工作)?(公司|单位|企业|机构|供应商)(名称?|全称)?$",
+    Role.DETAIL: r"\b(type|category|status|source|title|industry|class|program|file|user|owner|director|manager)\b"
+    r"|类型|类别|状态|来源|行业|职位|职务",
+    Role.NAME: r"name\b|^(nom|nombre|nome|customer|client|contact|person|site|restaurant|school|store|facility)$"
+    r"|名称|姓名|名字|店名|^客户$|^联系人$",
+}
+_PERSON_HEADING = re.compile(r"full ?name|contact|person|patient|employee|姓名|联系人")
+_ROW_KEY = re.compile(r"\b(id|key|uuid|guid|row|index|no|number|ref)$|编号|序号")
+_STREET_TYPES = "|".join(spellings("street_types"))
+_SHAPES: dict[Role, Callable[[str], object]] = {
+    Role.EMAIL: handles.EMAIL.fullmatch,
+    Role.IP: lambda text: re.search("[.:]", text) and handles.ip_addresses(text),
+    Role.DETAIL: re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b.*|-?\d+\.\d+").fullmatch,
+    Role.DOMAIN: re.compile(r"(https?://|www\.)\S+|[\w-]+\.(com|org|net|io|cn|de|fr|com?\.\w\w)/?").fullmatch,
+    Role.HOST: lambda text: text.count(".") > 1 and machines.FQDN.fullmatch(text),
+    Role.PHONE: re.compile(r"(?=.*\d[ ()/.-]+\d)\+?[ ()/.-]*(\d[ ()/.-]*){7,15}|1[3-9]\d{9}").fullmatch,
+    Role.STREET: re.compile(rf"^\d.*\b({_STREET_TYPES})\b|(strasse|str\.|weg|straat) \d|[路街道巷]\d+号").search,
+    Role.POSTCODE: re.compile(r"\d{5}(-\d{4})?|[a-z]{1,2}\d\w? \d[a-z]{2}").fullmatch,
+    Role.IDENTIFIER: re.compile(r"(?=.*\d{3})[a-z\d-]{6,}").fullmatch,
+}
+_ORGANISATION_WORDS = listed("generic") | listed("trades")
+
+
+def infer(columns: Columns, kind: Kind | None) -> tuple[Kind, dict[str, Role]]:
+    samples = {heading: _sample(values) for heading, values in columns.items()}
+    roles = {heading: _role(heading, columns[heading], sample) for heading, sample in samples.items() if sample}
+    roles = _with_one_name(roles, columns, kind)
+    return kind or _kind(roles, samples), roles
+
+
+def _role(heading: str, values: Sequence[str], sample: list[str]) -> Role:
+    spaced = " ".join(re.findall(r"[^\W_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))))
+    for role, pattern in _HEADINGS.items():
+        if re.search(pattern, spaced):
+            return role
+    filled = [value for value in values if value]
+    variety = len(set(filled)) / len(filled)
+    role = next((role for role, fits in _SHAPES.items() if _share(sample, fits) >= 0.6), Role.TEXT)
+    if role is Role.IDENTIFIER or _ROW_KEY.search(spaced):
+        if variety > 0.98 and (variety == 1 or role is not Role.IDENTIFIER):  # each source's own key for the row
+            return Role.UNUSED
+        return Role.IDENTIFIER if role is Role.IDENTIFIER and variety > 0.2 else Role.DETAIL
+    wordy = _share(sample, lambda text: len(text) < 120 and re.search(r"[^\W\d]", text)) > 0.8
+    return (
+        Role.DETAIL if role is Role.TEXT and not (wordy and variety > 0.2 and len(filled) > len(values) / 2) else role
+    )
+
+
+def _with_one_name(roles: dict[str, Role], columns: Columns, kind: Kind | None) -> dict[str, Role]:
+    """One column names the record. Other names, such as its agency's or its contact's, are details of it."""
+    names = [heading for heading, role in roles.items() if role is Role.NAME]
+    companies = [heading for heading, role in roles.items() if role is Role.COMPANY]
+    others = [heading for heading, role in roles.items() if role in (Role.HOST, Role.TEXT)]
+    if {Role.GIVEN, Role.FAMILY} <= set(roles.values()):
+        choices = [heading for heading in names if fold(heading) in ("name", "full name", "姓名")]
+    elif kind:
+        choices = names or companies * (kind == "organisation")
+    else:
+        choices = [heading for heading in roles if heading in names + companies] or others
+    most = max((sum(map(bool, columns[heading])) for heading in choices), default=0)
+    full = [heading for heading in choices if sum(map(bool, columns[heading])) >= 0.7 * most]
+    variety = {heading: len(set(columns[heading])) for heading in full}
+    chosen = next((heading for heading in full if variety[heading] >= 0.7 * max(variety.values())), None)
+    renamed = dict.fromkeys(names, Role.DETAIL)
+    return roles | renamed | ({chosen: Role.NAME} if chosen is not None and roles[chosen] is not Role.HOST else {})
+
+
+def _kind(roles: dict[str, Role], samples: dict[str, list[str]]) -> Kind:
+    held = set(roles.values())
+    heading = next((heading for heading, role in roles.items() if role is Role.NAME), None)
+    names = samples[heading] if heading is not None else []
+    if held & {Role.GIVEN, Role.FAMILY, Role.BIRTHDATE}:
+        return "person"
+    if re.search(_HEADINGS[Role.COMPANY], fold(heading or "").replace("_", " ")):
+        return "organisation"
+    if _share(names, _could_be_a_person) >= (0.6 if _PERSON_HEADING.search(fold(heading or "")) else 0.85):
+        return "person"
+    if held & {Role.STREET, Role.PHONE}:
+        return "organisation"
+    machine_like = _share(names, re.compile(r"(?=.*[\d.])[a-z\d_.-]+").fullmatch) > 0.5
+    has_serial = any(re.search("serial|序列号", fold(heading)) for heading in roles)
+    return "thing" if machine_like or has_serial or held & {Role.HOST, Role.IP} else "organisation"
+
+
+def _could_be_a_person(text: str) -> bool:
+    name = organisations.parse(text)
+    if HAN_RUN.match(text):
+        return len("".join(words(text))) <= 3
+    plain = not name.form and _ORGANISATION_WORDS.isdisjoint(name.words)
+    return plain and 2 <= len(words(text)) <= 4 and not re.search(r"[\d&]|'s\b|\b(the|of|and|co)\b", text)
+
+
+def _sample(values: Sequence[str]) -> list[str]:
+    distinct = sorted(set(values) - {""})
+    return [fold(value) for value in distinct[:: len(distinct) // _SAMPLE + 1]]
+
+
+def _share(sample: list[str], fits: Callable[[str], object]) -> float:
+    return sum(bool(fits(text)) for text in sample) / max(len(sample), 1)

@@ -1,0 +1,86 @@
+"""Towns, postcodes, dates and other values that support a match, and seldom make one."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from dateutil import parser
+from rapidfuzz.distance import OSA
+
+from graphmem.resolve.matching.levels import Comparison, Grade, Level
+from graphmem.resolve.matching.spelling import squeezed, within_typos
+
+Details = tuple[tuple[str, str], ...]  # by column, the value
+
+
+def town(text: str) -> str:
+    return squeezed(text).removesuffix("市")
+
+
+def postcode(text: str) -> str:
+    """Without the four extra digits of a ZIP code, or what a spreadsheet does to a number."""
+    return squeezed(re.sub(r"(?<=^\d{5})-?\d{4}$|\.0$", "", text)).lstrip("0")
+
+
+def date(text: str) -> str:
+    """As eight digits, year first. One that is no date, through a slip, stays as it was typed."""
+    if not text.isdecimal():
+        try:
+            read = parser.parse(re.sub("[年月]", "-", text).rstrip("日"), default=datetime.min, ignoretz=True)  # noqa: DTZ901
+        except (ValueError, OverflowError):
+            return squeezed(text)
+        text = f"{read.year:04}{read.month:02}{read.day:02}"
+    return "" if text in ("19000101", "19700101") or not text.strip("0") else text
+
+
+def _close_texts(a: str, b: str) -> bool:
+    return within_typos(a, b) or (min(len(a), len(b)) >= 4 and (a in b or b in a))
+
+
+def _one_slip(a: str, b: str) -> bool:
+    return OSA.distance(a, b, score_cutoff=1) == 1
+
+
+def _close_dates(a: str, b: str) -> bool:
+    return _one_slip(a, b) or a == b[:4] + b[6:] + b[4:6]
+
+
+def _comparison(
+    m: tuple[float, float],
+    u: tuple[float, float],
+    neighbours: float,
+    namesakes: float,
+    close: Callable[[str, str], bool] = _close_texts,
+) -> Comparison:
+    same = Level("same {}", Grade.SAME, m[0], u[0])
+    similar = Level("similar {}", Grade.PARTLY, m[1], u[1])
+    different = Level("different {}", Grade.DIFFERENT, 1 - sum(m), 1 - sum(u))
+
+    def compare(a: str, b: str) -> Level:
+        return same if a == b else similar if close(a, b) else different
+
+    return Comparison((same, similar, different), compare, neighbours, namesakes, keys=lambda value: [value])
+
+
+CITIES = _comparison((0.8, 0.1), (0.05, 0.005), neighbours=0.95, namesakes=0.2)
+POSTCODES = _comparison((0.85, 0.07), (0.01, 0.02), neighbours=0.9, namesakes=0.02, close=_one_slip)
+REGIONS = _comparison((0.88, 0.02), (0.3, 0.01), neighbours=0.95, namesakes=0.3)
+PREMISES = _comparison((0.6, 0.15), (0.01, 0.01), neighbours=0.5, namesakes=0)
+BIRTHDATES = _comparison((0.9, 0.06), (1e-4, 2e-3), neighbours=0.01, namesakes=0, close=_close_dates)
+TEXTS = _comparison((0.6, 0.1), (0.01, 0.01), neighbours=0.3, namesakes=0.3)
+
+_ALL = Level("the other details agree", Grade.PARTLY, 0.4, 0.15)
+_SOME = Level("some other details agree", Grade.PARTLY, 0.25, 0.25)
+_NONE = Level("the other details differ", Grade.DIFFERENT, 0.35, 0.6)
+
+
+def _compare_details(ours: Details, theirs: Details) -> Level | None:
+    """Categories and sparse columns go together, by source or by owner, so all of them are one piece of evidence."""
+    other = dict(theirs)
+    agreements = [other[column] == value for column, value in ours if column in other]
+    if not agreements:
+        return None
+    return _ALL if all(agreements) else _SOME if any(agreements) else _NONE
+
+
+DETAILS = Comparison((_ALL, _SOME, _NONE), _compare_details, neighbours=0.5, namesakes=0.7)

@@ -1,0 +1,155 @@
+"""Rules that no weight overrides. A conflict keeps two records apart; a doubt leaves them for a person to judge."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from graphmem.resolve.matching import addresses, machines, organisations, people
+from graphmem.resolve.matching.levels import Field, Grade, Kind, Level, Role
+from graphmem.resolve.matching.spelling import numbers_differ
+
+_HANDLES = (Role.EMAIL, Role.PHONE, Role.DOMAIN, Role.IP, Role.IDENTIFIER)
+_TELLING = (*_HANDLES, Role.STREET, Role.BIRTHDATE)
+
+
+@dataclass(frozen=True)
+class Compared:
+    """Two records, side by side."""
+
+    kind: Kind
+    fields: list[Field]
+    left: int
+    right: int
+
+    @cached_property
+    def levels(self) -> list[tuple[Field, Level]]:
+        return [(field, level) for field in self.fields if (level := field.level(self.left, self.right))]
+
+    @property
+    def names(self) -> tuple[Any, Any]:
+        return self.fields[0].values[self.left], self.fields[0].values[self.right]
+
+    def level(self, role: Role) -> Level | None:
+        return next((level for field, level in self.levels if field.role is role), None)
+
+    def agreeing(self, *roles: Role, least: Grade = Grade.CLOSE) -> int:
+        return sum(field.role in roles and level.grade >= least for field, level in self.levels)
+
+    def differing(self, *roles: Role) -> int:
+        return sum(field.role in roles and level.grade is Grade.DIFFERENT for field, level in self.levels)
+
+    @property
+    def named_alike(self) -> bool:
+        return self.agreeing(Role.NAME, Role.HOST) > 0
+
+
+def conflict(pair: Compared) -> bool:
+    """The two are different things, whatever other records lie between them."""
+    return any(rule(pair) for rule in _CONFLICTS)
+
+
+def doubt(pair: Compared) -> str | None:
+    """Why the pair cannot be sure, however likely it is."""
+    return next((why for rule, why in _DOUBTS if rule(pair)), None)
+
+
+def is_plain(pair: Compared) -> bool:
+    """The same name, something telling in common, and nothing against: sure in a list of any size."""
+    if pair.differing(Role.STREET, Role.BIRTHDATE, Role.IDENTIFIER) or not pair.named_alike:
+        return False
+    if pair.agreeing(Role.EMAIL, Role.IDENTIFIER) or _same_fqdn(pair):
+        return True
+    same_name = pair.agreeing(Role.NAME, Role.HOST, least=Grade.SAME)
+    against = pair.differing(*_TELLING, Role.CITY, Role.POSTCODE)
+    return bool(same_name and pair.agreeing(*_HANDLES, Role.STREET) > against)
+
+
+def is_contradicted(pair: Compared) -> bool:
+    """More that is telling speaks against the pair than for it."""
+    return pair.differing(*_TELLING) > pair.agreeing(*_TELLING)
+
+
+def _numbers_differ(pair: Compared) -> bool:
+    named = [field for field in pair.fields if field.role in (Role.NAME, Role.HOST)]
+    sides = [(field.values[pair.left], field.values[pair.right]) for field in named]
+    if pair.kind == "thing":
+        return any(a and b and a.numbers and b.numbers and a.numbers != b.numbers for a, b in sides)
+    return any(a and b and numbers_differ(a.numbers, b.numbers) for a, b in sides)
+
+
+def _in_other_domains(pair: Compared) -> bool:
+    return pair.kind == "thing" and any(level is machines.OTHER_DOMAIN for _, level in pair.levels)
+
+
+def _other_people(pair: Compared) -> bool:
+    """Relatives or colleagues. Only something of a person's own can show that a given name was mistaken."""
+    other_name = pair.kind == "person" and pair.level(Role.NAME) in (people.OTHER_GIVEN, people.DIFFERENT)
+    return other_name and not pair.agreeing(Role.IDENTIFIER, Role.BIRTHDATE, Role.EMAIL, least=Grade.PARTLY)
+
+
+def _same_fqdn(pair: Compared) -> bool:
+    return any(level is machines.SAME_FQDN for _, level in pair.levels)
+
+
+def _only_the_name(pair: Compared) -> bool:
+    supporting = (Role.COMPANY, Role.POSTCODE, Role.TEXT, Role.PREMISES, *[Role.CITY] * (pair.kind == "organisation"))
+    if pair.kind == "thing":
+        return not (pair.agreeing(*_HANDLES) or _same_fqdn(pair))
+    return not (pair.agreeing(*_TELLING, least=Grade.PARTLY) or pair.agreeing(*supporting))
+
+
+def _no_name(pair: Compared) -> bool:
+    unnamed = not (pair.level(Role.NAME) or pair.level(Role.HOST))
+    return unnamed and any(pair.fields[0].values) and not pair.agreeing(Role.EMAIL, Role.IDENTIFIER)
+
+
+def _relatives(pair: Compared) -> bool:
+    if pair.kind != "person" or pair.agreeing(Role.IDENTIFIER):
+        return False
+    if pair.level(Role.NAME) in (people.OTHER_GIVEN, people.DIFFERENT):  # twins share a birthday, and couples an email
+        return pair.agreeing(Role.BIRTHDATE, Role.EMAIL) < 2
+    partly = pair.level(Role.NAME) in (people.SIMILAR_GIVEN, people.ONE_PART, people.OTHER_FAMILY)
+    return partly and not pair.agreeing(Role.BIRTHDATE, Role.EMAIL)
+
+
+def _branches(pair: Compared) -> bool:
+    if pair.kind != "organisation" or pair.agreeing(Role.IDENTIFIER):
+        return False
+    street = pair.level(Role.STREET)
+    if street is None:
+        return bool(pair.differing(Role.CITY, Role.POSTCODE)) and not pair.agreeing(Role.PHONE, Role.POSTCODE)
+    moved = pair.agreeing(Role.PHONE) and not (pair.differing(Role.CITY) and pair.agreeing(Role.DOMAIN))
+    return street.grade is Grade.DIFFERENT and not moved
+
+
+def _sisters(pair: Compared) -> bool:
+    name = pair.level(Role.NAME)
+    if pair.kind != "organisation" or name is None or pair.agreeing(Role.IDENTIFIER):
+        return False
+    if name is organisations.OTHER_FORM:
+        return not pair.agreeing(Role.STREET, Role.PHONE)
+    if name.grade >= Grade.CLOSE:
+        return False
+    registered = all(each.form for each in pair.names)
+    one_group = name in (organisations.SISTERS, organisations.MOSTLY) and pair.agreeing(Role.DOMAIN)
+    placed = pair.agreeing(Role.PHONE, Role.EMAIL) or pair.agreeing(Role.STREET, least=Grade.PARTLY)
+    return bool(registered or one_group or not placed or pair.level(Role.STREET) is addresses.OTHER_UNIT)
+
+
+def _other_machines(pair: Compared) -> bool:
+    if pair.kind != "thing":
+        return False
+    renamed = pair.differing(Role.NAME, Role.HOST) and not pair.named_alike
+    return bool(pair.differing(Role.IDENTIFIER) or (renamed and pair.agreeing(Role.IDENTIFIER, Role.IP) < 2))
+
+
+_CONFLICTS: tuple[Callable[[Compared], bool], ...] = (_numbers_differ, _in_other_domains, _other_people)
+_DOUBTS: tuple[tuple[Callable[[Compared], bool], str], ...] = (
+    (_branches, "they may be branches"),
+    (_sisters, "they may be related organisations"),
+    (_relatives, "they may be relatives or colleagues"),
+    (_other_machines, "they may be two things"),
+    (_only_the_name, "nothing else confirms it"),
+    (_no_name, "one has no name"),
+)

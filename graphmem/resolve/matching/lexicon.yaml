@@ -1,0 +1,68 @@
+# Words are folded: lower case, with no accents. Commas part groups of spellings that mean the same.
+
+legal_forms: >
+  inc incorporated corp corporation, ltd limited ltda limitada ltee, llc lc pllc, llp lp, plc, gmbh mbh ggmbh, ag, kg kgaa,
+  ug, ohg, gbr, ev, se, sa sau, sas sasu, sarl eurl, sl slu, srl sro, spa, bv bvba, nv, ab, oy oyj, as asa, aps, kk gk,
+  ooo oao zao pao jsc pjsc, kft, zrt nyrt, doo, spzoo, bhd berhad, lda, fze fzco fzllc, nfp, pc
+# These go with a legal form, and say nothing of which it is.
+legal_companions: co company cie pty pte pvt private sdn and cv de public
+fillers: the of and at for in on de del la le les el los du des der die das und et y dba
+abbreviations: >
+  center centre ctr cntr cent, international intl, national natl, association assn assoc, associates assocs, service svc svcs srv serv,
+  manufacturing mfg, management mgmt mgt, department dept, university univ, institute inst, school sch schl, elementary elem es,
+  academy acad, hospital hosp, medical med, technology tech technologies, system sys, group grp, brothers bros, saint st ste,
+  mount mt, fort ft, development dev devel, community comm cmty, industry ind inds industries, engineering eng engg,
+  laboratory lab labs laboratories, holding hldg hldgs, solution soln solns, enterprise ent, financial fin, insurance ins,
+  government govt, foundation fdn, education ed educ, child children childrens, learning lrng, restaurant rest,
+  construction constr, equipment equip, distribution dist, pharmaceutical pharma, america amer, avenue ave,
+  north n, south s, east e, west w, junior jr, doctor dr
+# Words that tell little about which organisation is meant.
+generic: >
+  center service group holding enterprise international global national association associates company partners solution system
+  restaurant cafe bar grill grille bistro kitchen room house hotel inn shop store market club school academy elementary college university
+  institute hospital clinic medical health care child day daycare childcare learning development community family early education preschool
+  nursery program church foundation society agency office department bank industry technology site branch main head start
+# Words that show a list to be of organisations and not of people.
+trades: >
+  logistics manufacturing engineering construction consulting financial finance insurance energy food trading supply capital media software
+  electric electronics motor transport freight laboratory pharmaceutical pharmacy dental plumbing bakery pizza deli library museum trust
+  studio works tools steel plant factory brothers sons council authority network retail product design print auto
+numbers: >
+  1 one first i, 2 two second ii, 3 three third iii, 4 four fourth iv, 5 five fifth, 6 six sixth vi, 7 seven seventh vii,
+  8 eight eighth viii, 9 nine ninth ix, 10 ten tenth, 11 eleven eleventh, 12 twelve twelfth
+
+street_types: >
+  st street str strasse straat, ave avenue av aven, rd road, blvd boulevard blv boul bd, dr drive drv, ln lane, ct court crt, pl place plc,
+  sq square, ter terrace terr tce, pkwy parkway pky, hwy highway, cir circle, cct circuit, cres crescent cr, cl close, way wy, trl trail,
+  plz plaza, expy expressway, tpke turnpike, aly alley, pde parade, rue, calle, via, weg
+directions: n north no, s south so, e east, w west, ne northeast, nw northwest, se southeast, sw southwest
+street_words: martin mlk, mount mt, fort ft, junior jr
+units: suite ste unit apt apartment flat fl flr floor room rm bldg building level lvl
+
+honorifics: mr mrs ms miss mx dr prof sir herr frau mme mlle phd md esq
+nicknames: >
+  robert rob bob bobby robbie, william will bill billy liam, richard rick dick rich, james jim jimmy jamie, john jack johnny, jonathan jon,
+  michael mike mick, thomas tom tommy, david dave, daniel dan danny, joseph joe joey, charles charlie chuck, christopher chris,
+  anthony tony, andrew andy drew, matthew matt, steven steve, stephen steve, edward ed eddie ted, benjamin ben, samuel sam,
+  alexander alex, nicholas nick, timothy tim, gregory greg, kenneth ken, ronald ron, donald don, peter pete, patrick pat, jeffrey jeff,
+  lawrence larry, joshua josh, elizabeth liz beth betty lizzie, katherine kate kathy katie, catherine cathy kate, margaret maggie peggy meg,
+  jennifer jen jenny, jessica jess, susan sue susie, patricia pat patty trish, deborah deb debbie, barbara barb, rebecca becky,
+  victoria vicky, samantha sam, alexandra alex, christine chris, kimberly kim, cynthia cindy, sandra sandy, abigail abby, pamela pam
+chinese_double_surnames: 欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 令狐 夏侯 司徒
+
+free_mail: >
+  gmail googlemail yahoo ymail hotmail outlook live msn aol icloud me mac proton protonmail gmx web mail yandex zoho fastmail
+  qq 163 126 sina sohu foxmail yeah 139 189 aliyun naver daum comcast verizon att sbcglobal bellsouth cox earthlink ameritech
+  orange wanadoo free laposte t-online btinternet libero rediffmail
+# A page on one of these is told by its path.
+platforms: facebook linkedin twitter x instagram youtube google yelp github weibo linktr bit
+# A site on one of these is told by its subdomain.
+site_hosts: wordpress blogspot wixsite weebly squarespace myshopify business netlify herokuapp 1688
+second_levels: co com org net gov edu ac or ne go gob ltd plc
+role_mailboxes: >
+  info sales contact admin office support hello help service services mail team enquiries inquiries billing accounts hr jobs marketing
+  reception webmaster postmaster orders kontakt bonjour it helpdesk finance family
+placeholders: >
+  na none null nil nan unknown unk tbd tba todo missing empty blank undefined notavailable notapplicable notspecified notprovided noname
+  noemail nomail noreply donotreply default defaultstring tobefilledbyoem systemserialnumber localhost xxx xxxx
+  无 暂无 未知 不详 待定 空 未填写

@@ -1,0 +1,180 @@
+"""The names of companies, sites and other organisations."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from graphmem.resolve.matching.levels import Comparison, Grade, Level
+from graphmem.resolve.matching.lexicon import listed, spellings
+from graphmem.resolve.matching.spelling import counted, is_known, misspelt, words
+from graphmem.text.names import _CHINESE_PLACES, COMPANY_WORD
+from graphmem.text.terms import HAN_RUN
+
+_FORMS = spellings("legal_forms")
+_COMPANIONS = listed("legal_companions")
+_FILLERS = listed("fillers")
+_ABBREVIATIONS = spellings("abbreviations")
+_GENERIC = listed("generic") | {"集团", "中心"}
+_CHINESE_FORM = re.compile("(?:股份)?有限(?:责任)?(?:公司)?|股份(?:公司)?$|(?<!分)公司")
+_CHINESE_WORD = re.compile(rf"({_CHINESE_PLACES})[市省]?|({COMPANY_WORD.pattern}|中心|分公司)")
+_TELLING = 3.0  # the weight of a word that one name in twenty has
+
+SAME = Level("same {}", Grade.SAME, 0.45, 5e-5)
+SAME_BUT_FORM = Level("{}s differ only in their legal form", Grade.SAME, 0.15, 2e-5)
+OTHER_FORM = Level("same {} with another legal form", Grade.CLOSE, 0.02, 1e-5, near=0.005)
+RESPELT = Level("{}s differ only in spelling or word order", Grade.CLOSE, 0.12, 3e-5)
+WITHIN = Level("one {} is a short form of the other", Grade.PARTLY, 0.14, 5e-4, near=0.015)
+MOSTLY = Level("{}s mostly agree", Grade.PARTLY, 0.05, 1e-3, near=0.015)
+SISTERS = Level("{}s begin alike and then differ", Grade.PARTLY, 0.02, 2e-3, near=0.08)
+A_WORD = Level("{}s share a rare word", Grade.PARTLY, 0.03, 5e-3, near=0.03)
+DIFFERENT = Level("different {}s", Grade.DIFFERENT, 0.02, 0.99)
+
+
+@dataclass(frozen=True, slots=True)
+class OrganisationName:
+    words: tuple[str, ...]
+    form: str  # the legal form, in one spelling
+    spelt: str  # all of it, without case, spaces and punctuation
+    key: str  # the same without its legal form
+    numbers: tuple[str, ...]
+    weights: tuple[float, ...] = ()  # how much each word tells, in this list
+
+
+def parse_all(texts: Sequence[str]) -> list[OrganisationName | None]:
+    names = {text: parse(text) for text in set(texts) if text}
+    distinct = {name.words for name in names.values()}
+    counts = Counter(word for each in distinct for word in set(each))
+    weights = {word: _weight(word, count, len(distinct)) for word, count in counts.items()}
+    names = {text: replace(name, weights=tuple(map(weights.__getitem__, name.words))) for text, name in names.items()}
+    return [names[text] if text and names[text].words else None for text in texts]
+
+
+def parse(text: str) -> OrganisationName:
+    written = words(text)
+    kept, form = _without_form(written)
+    if any(_CHINESE_FORM.search(word) for word in kept):
+        form = "有限公司" if "有限" in text else form
+        kept = [part for word in kept for part in _CHINESE_FORM.split(word) if part]
+    kept = [word for word in kept if word not in _FILLERS] or kept
+    parts = tuple(part for word in kept for part in _parts(word))
+    numbers = tuple(part for part in parts if part.isdecimal())
+    key = "".join(f"{part}." if part.isdecimal() else part for part in parts)
+    return OrganisationName(parts, form, "".join(written), key, numbers)
+
+
+def compare(a: OrganisationName, b: OrganisationName) -> Level:
+    if a.key == b.key or sorted(a.words) == sorted(b.words):
+        return _among_equals(a, b)
+    ours, theirs = _found(a, b), _found(b, a)
+    if (all(ours) and all(theirs)) or (len(a.words) != len(b.words) and _run_together(a, b)):
+        return OTHER_FORM if _forms_differ(a, b) else RESPELT
+    if _abbreviates(a, b) or _abbreviates(b, a):
+        return WITHIN
+    return _among_overlaps(a, ours, b, theirs) if any(ours) else DIFFERENT
+
+
+def _among_equals(a: OrganisationName, b: OrganisationName) -> Level:
+    if _forms_differ(a, b):
+        return OTHER_FORM
+    if a.spelt == b.spelt:
+        return SAME
+    if a.key != b.key:
+        return RESPELT
+    return SAME_BUT_FORM if a.form or b.form else SAME
+
+
+def _among_overlaps(a: OrganisationName, ours: list[bool], b: OrganisationName, theirs: list[bool]) -> Level:
+    shared = [weight for weight, found in zip(a.weights, ours, strict=True) if found]
+    if sum(shared) < _TELLING:
+        return DIFFERENT
+    if all(ours) or all(theirs):
+        return WITHIN
+    if ours[0] and theirs[0] and _own_weight(a, ours) >= _TELLING <= _own_weight(b, theirs):
+        return SISTERS
+    if sum(shared) >= 0.55 * min(sum(a.weights), sum(b.weights)):
+        return MOSTLY
+    return A_WORD if max(shared) >= _TELLING else DIFFERENT
+
+
+def _own_weight(name: OrganisationName, found: list[bool]) -> float:
+    return sum(weight for weight, shared in zip(name.weights, found, strict=True) if not shared)
+
+
+def _found(name: OrganisationName, other: OrganisationName) -> list[bool]:
+    """For each word, whether the other name has it: as it is, misspelt, cut short, or joined to the next."""
+    joined = {first + second for first, second in zip(other.words, other.words[1:], strict=False)}
+    found = [
+        word in other.words or word in joined or any(_alike(word, each) for each in other.words) for word in name.words
+    ]
+    for at in range(len(found) - 1):
+        if name.words[at] + name.words[at + 1] in other.words:
+            found[at] = found[at + 1] = True
+    return found
+
+
+def _alike(a: str, b: str) -> bool:
+    if len(a) < 3 or len(b) < 3 or (a[0] != b[0] and a[-1] != b[-1]):
+        return False
+    cut_short = min(len(a), len(b)) >= 4 and (a.startswith(b) or b.startswith(a)) and not a.isdecimal()
+    return misspelt(a, b) or (cut_short and not (is_known(a) and is_known(b)))
+
+
+def _run_together(a: OrganisationName, b: OrganisationName) -> bool:
+    """A misspelling that also gained or lost a space."""
+    return abs(len(a.key) - len(b.key)) <= 1 and min(len(a.key), len(b.key)) >= 8 and misspelt(a.key, b.key)
+
+
+def _abbreviates(short: OrganisationName, long: OrganisationName) -> bool:
+    letters = short.words[0]
+    return len(letters) >= 3 and letters.isascii() and "".join(word[0] for word in long.words).startswith(letters)
+
+
+def _forms_differ(a: OrganisationName, b: OrganisationName) -> bool:
+    return bool(a.form and b.form and a.form != b.form)
+
+
+def _without_form(written: list[str]) -> tuple[list[str], str]:
+    kept, form = list(written), ""
+    while len(kept) > 1 and (kept[-1] in _FORMS or kept[-1] in _COMPANIONS or kept[-1] == "the"):
+        form = _FORMS.get(kept.pop(), form)
+    return kept, form
+
+
+def _parts(word: str) -> list[str]:
+    if not HAN_RUN.match(word):
+        word = _ABBREVIATIONS.get(word, word)
+        singular = word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+        return [counted(_ABBREVIATIONS.get(singular, singular))]
+    parts, at = [], 0
+    for found in _CHINESE_WORD.finditer(word):
+        parts += [*_pairs(word[at : found.start()]), found[1] or found[2]]
+        at = found.end()
+    return parts + _pairs(word[at:])
+
+
+def _pairs(run: str) -> list[str]:
+    """A brand is in no dictionary, so it is compared two characters at a time."""
+    return [run[at : at + 2] for at in range(max(len(run) - 1, 1))] if run else []
+
+
+def _weight(word: str, count: int, names: int) -> float:
+    """A short list is taken for part of a longer one, so that a word is not common for being in both of two names."""
+    rarity = math.log((names + 300) / (count + 1))
+    return min(rarity, 1.2) if word in _GENERIC or len(word) == 1 or _CHINESE_WORD.fullmatch(word) else rarity
+
+
+def _keys(name: OrganisationName) -> list[str]:
+    rarest = [word for _, word in sorted(zip(name.weights, name.words, strict=True), reverse=True)[:4]]
+    return [f"={name.key}", f"^{name.key[:6]}", *rarest]
+
+
+COMPARISON = Comparison(
+    (SAME, SAME_BUT_FORM, OTHER_FORM, RESPELT, WITHIN, MOSTLY, SISTERS, A_WORD, DIFFERENT),
+    compare,
+    neighbours=0,
+    namesakes=1,
+    term=lambda name: name.key,
+    keys=_keys,
+)

@@ -1,0 +1,129 @@
+"""The names of people."""
+
+import re
+from dataclasses import dataclass
+
+from graphmem.resolve.matching.levels import Comparison, Grade, Level
+from graphmem.resolve.matching.lexicon import groups, listed
+from graphmem.resolve.matching.spelling import misspelt, within_typos, words
+from graphmem.text.terms import HAN_RUN
+
+_HONORIFICS = listed("honorifics")
+_DOUBLE_SURNAMES = listed("chinese_double_surnames")
+_NICKNAMES = {frozenset((group[0], short)) for group in groups("nicknames") for short in group[1:]}
+_GENERATIONS = {"sr": "1", "jr": "2", "ii": "2", "iii": "3", "iv": "4"}
+
+SAME = Level("same name", Grade.SAME, 0.62, 1e-4)
+RESPELT = Level("names differ only in spelling or order", Grade.CLOSE, 0.2, 1e-4, near=0.001)
+SHORTENED = Level("same family name, and a short form of the given name", Grade.CLOSE, 0.06, 2e-4, near=0.003)
+SIMILAR_GIVEN = Level("same family name, and similar given names", Grade.PARTLY, 0.02, 5e-5, near=0.01)
+ONE_PART = Level("one name is part of the other", Grade.PARTLY, 0.04, 1e-3, near=0.01)
+OTHER_FAMILY = Level("same given name, but different family names", Grade.PARTLY, 0.03, 5e-3)
+OTHER_GIVEN = Level("same family name, but different given names", Grade.DIFFERENT, 0.02, 5e-3, near=0.4)
+DIFFERENT = Level("different names", Grade.DIFFERENT, 0.01, 0.99)
+
+
+@dataclass(frozen=True, slots=True)
+class PersonName:
+    given: str
+    middle: str
+    family: str
+    numbers: tuple[str, ...]  # also Jr and III
+
+    @property
+    def key(self) -> str:
+        return f"{self.given}{self.middle}{self.family}"
+
+
+def parse(name: str, given: str = "", family: str = "") -> PersonName | None:
+    """From the given and family names where there are any, and else from the whole name."""
+    numbers = tuple(_GENERATIONS.get(word, word) for word in words(f"{name} {given} {family}") if _is_number(word))
+    numbers = tuple(dict.fromkeys(numbers))
+    firsts, lasts = (_words(given), _words(family)) if (given and family) or not name else _split(name)
+    if not firsts and not lasts:
+        return None
+    return PersonName("".join(firsts[:1]), "".join(firsts[1:]), "".join(lasts), numbers)
+
+
+def compare(a: PersonName, b: PersonName) -> Level:
+    if a.key == b.key:
+        return SAME if a.given and a.family else ONE_PART
+    swapped = PersonName(b.family, b.middle, b.given, b.numbers)
+    straight, crossed = _compare_parts(a, b), _compare_parts(a, swapped)
+    return min(straight, RESPELT if crossed is SAME else crossed, key=COMPARISON.levels.index)
+
+
+def _compare_parts(a: PersonName, b: PersonName) -> Level:
+    family = _same_family(a, b)
+    if not (a.given and b.given):
+        return ONE_PART if family else DIFFERENT
+    given = _compare_given(a, b)
+    if not (a.family and b.family):
+        return ONE_PART if given.grade >= Grade.CLOSE else DIFFERENT
+    if family:
+        return RESPELT if given is SAME and a.family != b.family else given
+    return OTHER_FAMILY if given in (SAME, RESPELT) else DIFFERENT
+
+
+def _same_family(a: PersonName, b: PersonName) -> bool:
+    if not (a.family and b.family):
+        return False
+    shorter, longer = sorted((a.family, b.family), key=len)
+    doubled = len(shorter) >= 4 and len(longer) >= len(shorter) + 3 and shorter in longer
+    return doubled or within_typos(a.family, b.family) or a.middle + a.family == b.middle + b.family
+
+
+def _compare_given(a: PersonName, b: PersonName) -> Level:
+    if a.given + a.middle == b.given + b.middle:
+        return SAME
+    if HAN_RUN.match(a.given):
+        return OTHER_GIVEN
+    if a.given == b.given:
+        return SAME if _middles_fit(a.middle, b.middle) else SIMILAR_GIVEN
+    shorter, longer = sorted((a.given, b.given), key=len)
+    if shorter == longer[0] or frozenset((shorter, longer)) in _NICKNAMES:
+        return SHORTENED
+    if misspelt(a.given + a.middle, b.given + b.middle) or misspelt(a.given, b.given):
+        return RESPELT
+    return SIMILAR_GIVEN if within_typos(shorter, longer) or longer.startswith(shorter) else OTHER_GIVEN
+
+
+def _middles_fit(a: str, b: str) -> bool:
+    return a.startswith(b) or b.startswith(a) or misspelt(a, b)
+
+
+def _split(name: str) -> tuple[list[str], list[str]]:
+    family, _, given = name.partition(",")
+    if _words(given):
+        return _words(given), _words(family)
+    parts = _words(name)
+    if parts and all(HAN_RUN.match(part) for part in parts):
+        whole = re.sub("(先生|女士|小姐)$", "", "".join(parts))
+        cut = 2 if whole[:2] in _DOUBLE_SURNAMES else 1
+        return [whole[cut:]] * bool(whole[cut:]), [whole[:cut]] * bool(whole)
+    return parts[:-1], parts[-1:]
+
+
+def _words(text: str) -> list[str]:
+    bare = re.sub(r"(?<=\w)-(?=\w)|\([^()]*\)", "", text)
+    found = [word for word in words(bare) if not _is_number(word)]
+    return [word for word in found if word not in _HONORIFICS]
+
+
+def _is_number(word: str) -> bool:
+    return word in _GENERATIONS or word.isdecimal()
+
+
+def _keys(name: PersonName) -> list[str]:
+    first, second = sorted((name.given, name.family))
+    return [f"={first} {second}", f"^{first[:2]} {second[:2]}", f"{name.given[:1]} {name.family}", name.family]
+
+
+COMPARISON = Comparison(
+    (SAME, RESPELT, SHORTENED, SIMILAR_GIVEN, ONE_PART, OTHER_GIVEN, OTHER_FAMILY, DIFFERENT),
+    compare,
+    neighbours=0,
+    namesakes=1,
+    term=lambda name: name.key,
+    keys=_keys,
+)

@@ -1,0 +1,70 @@
+"""Words, numbers and typing errors."""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+from wordfreq import zipf_frequency
+
+from graphmem.resolve.matching.lexicon import listed, spellings
+from graphmem.text.terms import HAN, fold
+
+_PLACEHOLDERS = listed("placeholders")
+_NUMBERS = spellings("numbers")
+_WORD = re.compile(rf"[{HAN}]+|\d+|[^\W\d_{HAN}]+")
+_DIGITS = dict(zip("〇零一二三四五六七八九", "00123456789", strict=True))
+# 三 in 三一重工 is part of a brand; before 厂 or after 第 it counts.
+_COUNTED = re.compile(
+    r"(?<=第)[〇零一二三四五六七八九十]+"
+    r"|[〇零一二三四五六七八九十]+(?=分?[厂店部院所校园局队站库矿]|[号期区处组线楼层路街巷段中小]|分?公司|车间)"
+)
+_KNOWN_ZIPF = 2.7  # about once in two million words: rare given names reach it, and most misspellings do not
+
+
+def squeezed(text: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(text))
+
+
+def is_placeholder(text: str) -> bool:
+    return (key := squeezed(text)) in _PLACEHOLDERS or not key
+
+
+def words(text: str) -> list[str]:
+    """Folded words, with numbers apart and in plain digits: `St. Mary's 2nd` is st, marys, 2."""
+    text = _COUNTED.sub(lambda found: _chinese_number(found[0]), fold(text))
+    text = re.sub(r"['`]|(?<=\d)(?:st|nd|rd|th)\b", "", text)
+    text = re.sub(r"\b(?:[a-z]\.){2,}(?:[a-z]\b)?|\b[a-z][./][a-z]\b", lambda found: squeezed(found[0]) + " ", text)
+    return [word.lstrip("0") or "0" if word.isdecimal() else word for word in _WORD.findall(text)]
+
+
+def counted(word: str) -> str:
+    """`second`, `two` and `ii` are 2."""
+    return _NUMBERS.get(word, word)
+
+
+def numbers_differ(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """Each has a number that the other lacks at that point."""
+    shorter, rest = min(a, b, key=len), iter(max(b, a, key=len))
+    return not all(number in rest for number in shorter)
+
+
+def within_typos(a: str, b: str) -> bool:
+    """One slip from four letters on, and two from eight."""
+    longest = max(len(a), len(b))
+    allowed = (longest >= 4) + (longest >= 8)
+    return OSA.distance(a, b, score_cutoff=allowed) <= allowed
+
+
+def misspelt(a: str, b: str) -> bool:
+    """Close, and not two words in their own right, as Mario and Maria are."""
+    return within_typos(a, b) and a.isascii() and not a.isdecimal() and not (is_known(a) and is_known(b))
+
+
+@lru_cache(maxsize=50_000)
+def is_known(word: str) -> bool:
+    return bool(zipf_frequency(word, "en") >= _KNOWN_ZIPF)
+
+
+def _chinese_number(text: str) -> str:
+    tens, ten, units = ("".join(_DIGITS.get(each, "") for each in part) for part in (text.partition("十")))
+    return f"{tens or 1}{units or 0}" if "十" in text else tens + ten
