@@ -44,7 +44,8 @@ def counted(word: str) -> str:
 
 def numbers_differ(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
     """Each has a number that the other lacks at that point."""
-    shorter, rest = min(a, b, key=len), iter(max(b, a, key=len))
+    shorter, longer = sorted((a, b), key=len)
+    rest = iter(longer)
     return not all(number in rest for number in shorter)
 
 
