@@ -1,0 +1,109 @@
+"""A page's structure, whatever its format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+BOLD_LINE = 7  # the level of a bold line that serves as a heading
+
+
+@dataclass(frozen=True)
+class Heading:
+    line: int
+    text: str
+    level: int
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Items:
+    line: int
+    items: list[list["Block"]]
+    start: int | None  # the first item's number, if they have numbers
+
+
+@dataclass(frozen=True)
+class Table:
+    line: int
+    header: list[str]
+    rows: list[list[list["Block"]]]
+
+
+@dataclass(frozen=True)
+class Aside:
+    """An admonition, a quotation, a tab or a folded part."""
+
+    line: int
+    title: str
+    blocks: list["Block"]
+
+
+Block = Heading | Paragraph | Code | Items | Table | Aside
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: Heading
+    blocks: list[Block]
+    sections: list["Section"]
+
+    @property
+    def contents(self) -> list[Block]:
+        return [*self.blocks, *(block for each in self.sections for block in (each.heading, *each.contents))]
+
+
+def outline(heading: Heading, blocks: list[Block]) -> Section:
+    own: list[Block] = []
+    parts: list[tuple[Heading, list[Block]]] = []
+    for block in blocks:
+        if isinstance(block, Heading) and (not parts or block.level <= parts[-1][0].level):
+            parts.append((block, []))
+        else:
+            (parts[-1][1] if parts else own).append(block)
+    return Section(heading, own, [outline(*part) for part in parts])
+
+
+def spelt(blocks: Iterable[Block]) -> str:
+    """As one text, in which code is verbatim."""
+    return " ".join(filter(None, map(_spelt, blocks)))
+
+
+def opening(blocks: list[Block]) -> str:
+    """The paragraph that these begin with."""
+    return blocks[0].text if blocks and isinstance(blocks[0], Paragraph) else ""
+
+
+def _spelt(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{block.text.rstrip(':：')}:"
+        case Paragraph():
+            return block.text
+        case Code():
+            return f"```\n{block.text}\n```" if "\n" in block.text or "`" in block.text else f"`{block.text}`"
+        case Items():
+            return _listed(list(map(spelt, block.items)))
+        case Table():
+            return _listed([spelt_row(block.header, row) for row in block.rows])
+        case Aside():
+            return f"{block.title}: " * bool(block.title) + spelt(block.blocks)
+
+
+def spelt_row(header: list[str], row: list[list[Block]]) -> str:
+    labels = header if len(header) == len(row) else [""] * len(row)
+    cells = [(label, text) for label, cell in zip(labels, row, strict=True) if (text := spelt(cell))]
+    return ", ".join(f"{label}: {text}" if label else text for label, text in cells)
+
+
+def _listed(texts: list[str]) -> str:
+    return " ".join([*(text if text[-1] in ".。;；,，!?" else f"{text};" for text in texts[:-1] if text), *texts[-1:]])

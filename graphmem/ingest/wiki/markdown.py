@@ -1,0 +1,120 @@
+"""Markdown as HTML, with what Hugo, MkDocs and their like add to it. Each block keeps its line number."""
+
+import html
+import re
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[#\s]*[\w-]+ *[:=])(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
+_ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?|===(?= +\")) *([\w -]*?) *(?:\"(.*)\")? *")
+_COMMENT = re.compile(r"\{(?:\{[<%]|%-?) *comment *(?:[>%]\}|-?%)\}.*?(?:/ *|end)comment *(?:[>%]\}|-?%)\}", re.S)
+_HIGHLIGHT = re.compile(r"\{(?:\{[<%]|%) *(?:/|end)? *highlight\b[^\n}]*\}\}?")
+_SHORTCODE = re.compile(r"\{\{[<%] *(/?) *([\w-]+)([^}]*)[>%]\}\}")
+_CONTAINER = re.compile(r"^([ \t]*):::+ *(\w*)\[?([^\]\n]*)\]?$", re.M)
+_ASIDES = re.compile(r"alert|hint|note|notice|warning|caution|danger|tip|info|callout|admonition|expand|details|tab")
+_DECORATION = re.compile(r"\{(?::|[#.][A-Za-z]|%)[^{}]*\}|^\[!\w+\]|^\[[ xX]\] |^\[TOC\]$")
+_TAG = re.compile(
+    r"</?(?:a|abbr|aside|b|br|code|del|details|div|em|font|i|img|ins|kbd|li|mark|ol|p|pre|s|script|small|span|strike"
+    r"|strong|style|sub|summary|sup|t[dhrt]|u|ul|var)[\s/>]|<!--",
+    re.I,
+)
+
+
+def front_matter(source: str) -> tuple[dict[str, str], str]:
+    """Its title and draft flag, and the source with blank lines in its place."""
+    if not (found := _FRONT_MATTER.match(source)):
+        return {}, source
+    fields = re.findall(r"^(title|draft) *[:=] *(.+)", found[2], re.M)
+    return {key: _scalar(value) for key, value in fields}, _blank(found) + source[found.end() :]
+
+
+def markdown_html(source: str) -> str:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.block.ruler.before("fence", "admonition", _admonition, {"alt": ["paragraph", "list"]})
+    parser.block.ruler.before("html_block", "aside", _aside_tag, {"alt": ["paragraph", "list"]})
+    source = _HIGHLIGHT.sub("```", _COMMENT.sub(_blank, source))
+    source = _SHORTCODE.sub(_shortcode, _CONTAINER.sub(_container, source))
+    return rendered(parser, source)
+
+
+def rendered(parser: MarkdownIt, source: str) -> str:
+    tokens = parser.parse(source)
+    for token in tokens:
+        if token.map and token.type == "html_block":
+            token.content = f'<wbr data-line="{token.map[0] + 1}">{token.content}'
+        elif token.map:
+            token.attrSet("data-line", token.map[0] + 1)
+        for child in token.children or ():
+            _tidy(child)
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _tidy(token: Token) -> None:
+    if token.type == "text":
+        token.content = _DECORATION.sub("", token.content)
+    elif token.type == "html_inline" and not _TAG.match(token.content):  # a placeholder, as in `ssh <host>`
+        token.type = "text"
+
+
+def _scalar(value: str) -> str:
+    """A line at a time, so that a fault elsewhere in the front matter costs nothing."""
+    try:
+        scalar = yaml.load(value, yaml.BaseLoader)
+    except yaml.YAMLError:
+        return value.strip()
+    return scalar if isinstance(scalar, str) else value.strip()
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
+
+
+def _aside(title: str | None) -> str:
+    """The line that opens an aside, or closes one."""
+    return "</aside>" if title is None else f'<aside title="{html.escape(title)}">'
+
+
+def _shortcode(found: re.Match[str]) -> str:
+    closing, name, arguments = found.groups()
+    if not _ASIDES.fullmatch(name):
+        return _blank(found)
+    title = re.search(r'(?:title=|name=|^ *)"([^"]*)"', arguments)
+    return _aside(None if closing else title[1] if title else "") + _blank(found)
+
+
+def _container(found: re.Match[str]) -> str:
+    return found[1] + _aside(found[3].strip() if found[2] else None)
+
+
+def _aside_tag(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
+    """A block of one line, because an ordinary HTML block would swallow the Markdown below it."""
+    line = _line(state, start)
+    found = line.startswith(("<aside", "</aside", "<details", "</details", "<summary")) and line.endswith(">")
+    if found and not silent:
+        token = state.push("html_block", "", 0)
+        token.content, token.map, state.line = line, [start, start + 1], start + 1
+    return found
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+
+
+def _admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`!!! warning "Title"`, and the indented lines below it."""
+    found = _ADMONITION.fullmatch(_line(state, start))
+    if not found or silent:
+        return bool(found)
+    last = start + 1
+    while last < end and (state.isEmpty(last) or state.sCount[last] > state.sCount[start]):
+        last += 1
+    indents = [state.sCount[line] for line in range(start + 1, last) if not state.isEmpty(line)]
+    outer, state.blkIndent = state.blkIndent, min(indents, default=state.blkIndent)
+    state.push("blockquote_open", "blockquote", 1).attrSet("title", found[2] or "")
+    state.md.block.tokenize(state, start + 1, last)
+    state.push("blockquote_close", "blockquote", -1)
+    state.blkIndent, state.line = outer, last
+    return True
