@@ -1,0 +1,114 @@
+"""Turns matches into a profile's references, with link types that read from start to end."""
+
+from math import floor
+
+from graphmem.ingest.inference import columns as holds
+from graphmem.ingest.inference.outline import Outline
+from graphmem.ingest.inference.references import Match
+from graphmem.ingest.inference.survey import Column
+from graphmem.ingest.inference.words import UNSPACED, Phrase, singular, vocabulary
+from graphmem.ingest.profile import EdgeColumns, ReferenceColumn
+from graphmem.model.vocabulary import ABOUT, RESERVED_LINKS, link_type_for
+
+_LONGEST = 64
+_OF_A_PERSON = {"organisation": "WORKS_AT", "group": "MEMBER_OF"}
+
+
+def reference_columns(outline: Outline, found: dict[Column, list[Match]]) -> list[ReferenceColumn]:
+    references = []
+    for column in outline.columns:
+        best, subject = found.get(column, []), f"reference {column.name}"
+        if len(best) > 1:
+            places = " and ".join(match.target.place for match in best)
+            outline.said[subject] = f"{column.name} matches {places} equally, and so is not linked"
+        elif best and _repeats_an_id(best[0], found):
+            outline.said[subject] = f"{column.name} names the {best[0].target.record} whose id is beside it"
+        elif best:
+            references.append(_reference(outline, best[0]))
+            outline.said[subject] = _why(best[0], references[-1].link)
+        elif _names_people(outline, column):
+            link = _role_link(outline, column)
+            references.append(ReferenceColumn(column=column.name, link=link, to="person", named="person"))
+            outline.said[subject] = f"{column.name} names people who are in no table: each becomes a person ({link})"
+        elif holds.has_id_heading(column) and column is not outline.key and _seems_foreign(outline, column):
+            outline.said[subject] = f"{column.name} is not linked, as no table here has its values"
+    return references
+
+
+def edge_columns(outline: Outline, found: dict[Column, list[Match]]) -> EdgeColumns | None:
+    """Two records of one type, how they relate, and nothing more that would be lost."""
+    ends = [best[0] for best in found.values() if len(best) == 1 and not best[0].separator]
+    rest = [each for each in outline.columns if each.filled and each not in found and each is not outline.key]
+    if len(ends) != 2 or len(rest) != 1 or ends[0].target is not ends[1].target:
+        return None
+    if ends[0].target.record == outline.record or not rest[0].heading.ends("relation") or not holds.is_wording(rest[0]):
+        return None
+    start, end = (match.column.name for match in ends)
+    between = ends[0].target
+    outline.said = {
+        "kind": f"rows are links from {start} to {end}, typed by {rest[0].name}: both are in {between.place}"
+    }
+    return EdgeColumns(start=start, end=end, link=rest[0].name, between=between.record)
+
+
+def _reference(outline: Outline, match: Match) -> ReferenceColumn:
+    link = _link(outline, match)
+    link = f"HAS_{link}" if link in RESERVED_LINKS else link
+    return ReferenceColumn(
+        column=match.column.name, link=link[:_LONGEST], to=match.target.record, separator=match.separator
+    )
+
+
+def _link(outline: Outline, match: Match) -> str:
+    column, target = match.column, match.target
+    stem = column.heading.stem or Phrase.of(target.type)
+    kind = target.noun.kind if target.noun else None
+    if holds.role_of(column) and kind in ("person", None):
+        return _role_link(outline, column)
+    if len(stem.words) > 1 and Phrase(stem.words[-1:]).is_("prepositions"):
+        return link_type_for("_".join(stem.words))
+    if link := next((each for each in vocabulary()["links"] if stem.without("links", each) is not None), None):
+        return str(link)
+    plain = len(stem.words) == 1 and (match.support > 0 or not stem.noun)
+    if plain and outline.kind == "person" and kind in _OF_A_PERSON:
+        return _OF_A_PERSON[kind]
+    if plain and outline.is_event and target.record != outline.record:
+        return "PART_OF" if kind == "event" else ABOUT
+    words = link_type_for("_".join([*stem.words[:-1], singular(stem.words[-1])]))
+    return words if UNSPACED.search(words) else f"HAS_{words}"
+
+
+def _role_link(outline: Outline, column: Column) -> str:
+    link = holds.role_of(column) or ""
+    return "REPORTS_TO" if link == "MANAGED_BY" and outline.kind == "person" else link
+
+
+def _names_people(outline: Outline, column: Column) -> bool:
+    own = column is outline.key or any(column in name for name in outline.name)
+    return bool(holds.role_of(column)) and not own and holds.holds_people(column) and not holds.has_id_heading(column)
+
+
+def _repeats_an_id(match: Match, found: dict[Column, list[Match]]) -> bool:
+    """`customer_name` beside `customer_id`, which is the surer of the two."""
+    beside = [best[0] for best in found.values() if best[0].target is match.target and best[0] is not match]
+    ids = [each for each in beside if holds.has_id_heading(each.column) and each.share >= match.share]
+    same = any(each.column.heading.stem == match.column.heading.stem for each in ids)
+    return same and not holds.has_id_heading(match.column)
+
+
+def _seems_foreign(outline: Outline, column: Column) -> bool:
+    stem = column.heading.stem
+    return bool(column.filled and (stem.noun or holds.role_of(column))) and not outline.is_own(stem)
+
+
+def _why(match: Match, link: str) -> str:
+    refers = f"{match.column.name} refers to {match.target.place} ({link})"
+    if not match.target.survey:
+        return f"{refers}, by its heading alone"
+    cells = f"values, separated by {match.separator!r}," if match.separator else "cells"
+    sampled = " first" * (match.column.values.total() < match.column.filled)
+    if not match.misses:
+        return f"{refers}: all of its{sampled} {cells} match"
+    misses = ", ".join(value[:40] for value in match.misses[:3]) + " and others" * (len(match.misses) > 3)
+    verb = "do" if len(match.misses) > 1 else "does"
+    return f"{refers}: {floor(match.share * 100)}% of its{sampled} {cells} match; {misses} {verb} not"

@@ -1,0 +1,146 @@
+"""Which columns point at other records: by the values that they share, and by what their headings say."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from graphmem.ingest.inference import columns as holds
+from graphmem.ingest.inference.outline import Outline
+from graphmem.ingest.inference.survey import Column
+from graphmem.ingest.inference.targets import Target
+from graphmem.ingest.inference.words import Phrase, singular
+from graphmem.ingest.profile import CellType
+
+_SEPARATORS = (";", "|", ",", "、", "；", "，", "\n")
+_SMALL = re.compile(r"\d{1,5}([;|, ]+\d{1,5})*|[A-Za-z0-9]{1,2}")
+NAMED, KINDRED = 2, 1  # how far a heading supports a target
+
+
+@dataclass(frozen=True)
+class Match:
+    column: Column
+    target: Target
+    support: int
+    share: float  # of its filled cells
+    hits: int  # distinct values
+    misses: tuple[str, ...]  # the commonest first
+    separator: str | None = None
+
+
+def matches(outline: Outline, targets: list[Target]) -> dict[Column, list[Match]]:
+    """By column, the best match; several if they are equally good."""
+    found = {}
+    for column in filter(_could_refer, outline.columns):
+        tried = (_match(outline, column, target) for target in targets if _is_open_to(outline, column, target))
+        if sound := [match for match in tried if _is_sound(outline, match)]:
+            best = max(map(_merit, sound))
+            found[column] = [match for match in sound if _merit(match) == best]
+    return found
+
+
+def _merit(match: Match) -> tuple[bool, int, float]:
+    return match.share >= 0.5 or not match.target.survey, match.support, round(match.share, 2)
+
+
+def _could_refer(column: Column) -> bool:
+    typed = holds.type_of(column) in (CellType.DATE, CellType.TIME, CellType.BOOLEAN)
+    return bool(column.sample) and not typed and not holds.is_quantity(column)
+
+
+def _is_open_to(outline: Outline, column: Column, target: Target) -> bool:
+    """A record's own key or name is no reference to its like, nor to a table that merely numbers its rows alike."""
+    own = column is outline.key or any(column in name for name in outline.name)
+    if target.record == outline.record:
+        return not own and not outline.is_own(column.heading.stem)
+    return not own or not outline.is_own(column.heading.stem)
+
+
+def _match(outline: Outline, column: Column, target: Target) -> Match:
+    support = _support(outline, column, target)
+    whole = _compared(column, target, support, None)
+    used = [mark for mark in _SEPARATORS if any(mark in value for value in whole.misses)]
+    return max([whole, *(_compared(column, target, support, mark) for mark in used)], key=lambda each: each.share)
+
+
+def _compared(column: Column, target: Target, support: int, separator: str | None) -> Match:
+    values = Counter({value: count for value, count in column.values.items() if value not in column.vague})
+    if separator:
+        cells, values = values, Counter()
+        for cell, count in cells.items():
+            values.update(dict.fromkeys(filter(None, map(str.strip, cell.split(separator))), count))
+    missed = Counter({v: values[v] for v, held in zip(values, target.holds(list(values)), strict=True) if not held})
+    share = 1 - missed.total() / values.total() if values else 0
+    misses = tuple(value for value, _ in missed.most_common(20))
+    return Match(column, target, support, share, len(values) - len(missed), misses, separator)
+
+
+def _support(outline: Outline, column: Column, target: Target) -> int:
+    stem = column.heading.stem
+    stem = Phrase((*stem.words[:-1], singular(stem.words[-1]))) if stem else stem
+    if not stem:
+        return 0
+    if target.record == outline.record:
+        superior = holds.role_of(column) == "MANAGED_BY" and outline.kind in ("person", None)
+        linking = stem.without("links", "PART_OF") is not None or stem.without("links", "DEPENDS_ON") is not None
+        return NAMED if superior or linking or stem.names(outline.called) else 0
+    called = [Phrase.of(each) for each in (target.record, target.type)]
+    called += [Phrase.of(each).stem for each in (target.key, *target.name[:1]) if _is_telling(each, target)]
+    if any(stem.names(each) or _share_a_root(stem, each) for each in called):
+        return NAMED
+    ours, theirs = stem.noun, target.noun
+    kin = ours and theirs and (ours.kind, ours.family) == (theirs.kind, theirs.family)
+    return KINDRED if kin or (holds.role_of(column) and theirs and theirs.kind == "person") else 0
+
+
+def _is_telling(heading: str, target: Target) -> bool:
+    """`sku` and `opportunity_id` belong to one table, and `id` and `first_name` to many."""
+    phrase = Phrase.of(heading)
+    return bool(phrase.stem) and not phrase.is_("first_name") and (heading == target.key or bool(phrase.stem.noun))
+
+
+def _share_a_root(ours: Phrase, theirs: Phrase) -> bool:
+    """For the inflections of languages that it does not know, as in asiakas and asiakkaat."""
+    root = max(4, (len(theirs.flat) + 1) // 2)
+    single = len(ours.words) == len(theirs.words) == 1 and not ours.noun and not theirs.noun
+    return single and len(ours.flat) >= root and ours.flat[:root] == theirs.flat[:root]
+
+
+def _is_sound(outline: Outline, match: Match) -> bool:
+    column, target = match.column, match.target
+    own = column is outline.key or any(column in name for name in outline.name)
+    if not target.survey:
+        return match.support == NAMED and not own and _suits(column, target)
+    if own and not _yields_to(outline, match):
+        return False
+    if holds.mostly(column, _SMALL, 0.5):
+        plain = holds.role_of(column) or holds.has_id_heading(column) or match.support == NAMED
+        return bool(match.support and plain) and match.share >= 0.5
+    if match.support:
+        return match.share >= (0.1 if match.support == NAMED else 0.3) or _awaits(match)
+    counted = holds.type_of(column) is CellType.NUMBER
+    return match.share >= 0.8 and match.hits >= 2 and not counted
+
+
+def _yields_to(outline: Outline, match: Match) -> bool:
+    """Of two tables that hold the same values, the one that the heading names owns them, or else the larger."""
+    target, stem = match.target, match.column.heading.stem
+    if stem.names(Phrase.of(target.record)) or _share_a_root(stem, Phrase.of(target.record)):
+        return True
+    larger = max(len(target.ids), len(target.names)) > len(match.column.values)
+    return match.column is not outline.key and (larger or bool(outline.key))
+
+
+def _awaits(match: Match) -> bool:
+    """Tonight's orders may all be from customers who came on earlier nights."""
+    key = Phrase.of(match.target.key)
+    return match.support == NAMED and bool(key.stem) and match.column.heading.flat == key.flat
+
+
+def _suits(column: Column, target: Target) -> bool:
+    """With no values to compare, an id must point at a table that has ids, and a name at one that is known by name."""
+    by_id = Phrase.of(target.key).without("id") is not None or Phrase.of(target.key).is_("serial")
+    if column.heading.flat == Phrase.of(target.key).flat:
+        return True
+    if holds.has_id_heading(column) or not holds.is_wording(column):
+        return by_id and holds.type_of(column) is not CellType.NUMBER
+    return not holds.is_prose(column) and (bool(target.name) or not by_id)

@@ -1,0 +1,215 @@
+# The words from which a profile is inferred. Spaces separate terms and `_` joins the words of one.
+# Letter case, accents and separators make no difference. Each list runs English, Chinese, then other languages.
+
+headings:
+  id: >-
+    id ids uuid guid key code number no num nr nbr ref reference identifier pk
+    编号 编码 代码 单号 号码 号 标识 編號 編碼 代碼 號 番号 コード 번호 코드
+    nummer kennung schlüssel numéro n° nº identifiant référence código clave identificador folio codice numer kod номер код
+  # Of two ids, the one that is less likely to change.
+  surrogate: id uuid guid pk
+  # Unique to a thing, and so a key where there is no id.
+  serial: >-
+    sku serial serial_number serial_no sn asset_tag tag_number barcode ean upc isbn vin imei plate license_plate
+    username user_name login mac mac_address ip ip_address fqdn domain
+    序列号 条码 条形码 车牌 车牌号 用户名 账号 域名 ip地址 seriennummer kennzeichen matricule matrícula targa артикул инн
+  row_number: >-
+    row row_number row_no rownum index idx no nr n° nº s_no sr_no sl_no seq line unnamed_0 column_1
+    序号 序號 行号 lfd_nr lp п_п 連番 순번
+  # Digits that are neither a quantity nor a key.
+  postcode: >-
+    zip zipcode postcode postal postal_code post_code pincode area_code country_code version
+    邮编 邮政编码 版本 郵便番号 우편번호 plz postleitzahl code_postal código_postal cep cap postnummer kod_pocztowy индекс
+  phone: >-
+    phone telephone tel mobile cell fax whatsapp 电话 手机 传真 联系方式 電話 手機 携帯 전화 연락처
+    telefon handy téléphone portable teléfono móvil celular telefone cellulare telefoon телефон
+  quantity: >-
+    amount total price cost value revenue salary budget balance quantity qty count employees score rating weight size
+    number_of num_of no_of hours minutes duration age year stock sales fee rate capacity population bytes
+    金额 价格 单价 数量 总额 收入 工资 预算 余额 人数 库存 费用 金額 価格 単価 금액 수량
+    betrag preis menge anzahl umsatz montant prix quantité importe precio cantidad valor preço quantidade prezzo
+    bedrag prijs aantal сумма цена количество
+  setting: value values setting answer 值 数值 wert valeur valor значение
+  flag: is has can active enabled flag deleted 是否
+  deleted: deleted is_deleted 已删除 是否删除 gelöscht supprimé eliminado
+  password: >-
+    password passwd pwd passphrase passcode api_key access_key secret_key private_key 密码 口令 密钥 私钥 密碼 パスワード 비밀번호
+    passwort kennwort mot_de_passe contraseña senha wachtwoord hasło lösenord salasana şifre пароль
+  # Secret only at the end of a heading.
+  secret: secret token license_key credential credentials cvv cvc pin otp security_answer 令牌
+  secret_form: salt hash hashed encrypted digest plain plaintext value md5 sha1 sha256 哈希 明文 密文
+  confidential: >-
+    salary wage wages bonus ssn social_security passport iban card_number diagnosis
+    工资 薪资 薪水 月薪 年薪 身份证 银行卡 gehalt salaire salario зарплата
+
+  name: >-
+    name full_name display_name legal_name hostname label 名称 姓名 名字 全称 名 名稱 名前 氏名 이름 성명 명
+    bezeichnung nom nom_complet raison_sociale libellé nombre nombre_completo razón_social nome nome_completo razão_social
+    ragione_sociale naam namn navn nimi nazwa název adı nama tên название наименование имя фио όνομα اسم الاسم שם
+  first_name: first_name given_name forename first fname 名 vorname prénom nombre nombres nome voornaam imię förnamn имя ad
+  last_name: >-
+    last_name family_name surname last lname 姓 姓氏 nachname name nom nom_de_famille apellido apellidos sobrenome cognome
+    achternaam nazwisko efternamn фамилия soyad
+  alias: alias nickname short_name trade_name also_known_as aka former_name english_name 简称 别名 昵称 英文名 曾用名 略称
+  title: >-
+    title subject summary short_description headline topic 标题 主题 摘要 概要 標題 件名 タイトル 제목
+    titel betreff titre objet sujet título asunto assunto titolo oggetto onderwerp temat tytuł konu тема заголовок
+  body: >-
+    description details detail body content message text notes note comment comments remarks resolution
+    描述 内容 详情 说明 备注 纪要 內容 詳細 내용 beschreibung notiz bemerkung commentaire descripción detalle comentario
+    descrição descrizione omschrijving opis açıklama описание комментарий
+  # What a record has, and so never what it is called.
+  attribute: >-
+    address street city state country region location type category class industry sector role job_title position model
+    gender colour color unit currency url website tags reason channel
+    地址 城市 省份 国家 地区 区域 类型 类别 分类 行业 职位 职务 型号 性别 单位 住所
+    adresse straße stadt ort land typ kategorie ville pays dirección ciudad país tipo endereço cidade адрес город тип
+
+  state: >-
+    status state stage 状态 阶段 进度 狀態 ステータス 状態 状況 상태 zustand statut état estado estatus situação stato
+    tila durum stan статус состояние
+  priority: >-
+    priority severity urgency prio 优先级 紧急程度 严重程度 严重级别 優先級 優先度 우선순위 priorität dringlichkeit priorité
+    prioridad prioridade priorità prioriteit priorytet prioritet öncelik приоритет
+  order: seq sequence step revision version mod_count update_number 步骤 顺序 版本
+  relation: type relation relationship relation_type relationship_type link link_type kind 关系 关系类型 类型 beziehung relación
+
+  # What is left of a time's heading without these words says which time it is.
+  time: >-
+    date time datetime timestamp ts dt at on utc when day 日期 时间 日時 時間 日付 日 于 일시 일자 날짜 일
+    datum zeit zeitpunkt zeitstempel am le heure fecha hora el data em il op tarih tarihi päivämäärä pvm дата время
+  created: >-
+    created create creation opened open added submitted reported raised logged registered registration signup entered
+    创建 建立 录入 登记 注册 提交 建档 报修 下单 发生 創建 作成 登録 受付 생성 등록 접수
+    erstellt erstellung erstellungs angelegt eröffnet créé créée création ouverture creado creación alta apertura criado criação
+    abertura creato creazione aangemaakt utworzenia utworzono skapad luotu oluşturma создан создано создания
+  changed: >-
+    updated update modified modification changed change edited 更新 修改 变更 수정
+    geändert änderung änderungs aktualisiert modifié mise_à_jour mis_à_jour actualizado actualización modificado modificación
+    atualizado atualização modificato modifica gewijzigd modyfikacji ändrad muokattu güncelleme изменен изменения обновления
+  closed: >-
+    closed close resolved resolution completed completion finished solved 关闭 解决 完成 结案 完了 解決 완료
+    geschlossen erledigt abgeschlossen clôture fermé résolu cierre cerrado fechamento chiusura gesloten zamknięcia закрытия
+  began: start started begin occurred happened event 开始 開始 beginn début inicio
+  # Words that add nothing to a heading.
+  filler: the sys last de del du la des da do di der última último dernière letzte zuletzt 最后 最近 最終 所属 关联 相关 对应 的
+
+# Columns that name a person, by the link that they make.
+people:
+  OWNED_BY: >-
+    owner owned_by account_manager sales_agent sales_rep salesperson rep responsible 负责人 责任人 客户经理 销售员 业务员 負責人 担当者 담당자
+    verantwortlich verantwortlicher betreuer propriétaire responsable propietario responsável responsabile eigenaar ответственный
+  MANAGED_BY: >-
+    manager managed_by supervisor reports_to boss 经理 主管 上级 直属上级 上级领导 汇报对象 上司 vorgesetzter leiter supérieur
+    jefe gerente gestor руководитель
+  ASSIGNED_TO: >-
+    assignee assigned_to assigned agent technician engineer handler 处理人 经办人 受理人 跟进人 执行人 使用人 工程师
+    bearbeiter techniker assigné assigné_à technicien asignado asignado_a técnico исполнитель
+  REPORTED_BY: >-
+    reporter reported_by requester requestor requested_by caller submitted_by raised_by 报修人 提交人 申请人 报告人
+    melder demandeur solicitante заявитель
+
+# Other headings that say what link they make.
+links:
+  PART_OF: parent part_of 父级 上级 父 母公司 übergeordnet padre
+  DEPENDS_ON: depends_on dependency dependencies requires 依赖
+  SUPPLIED_BY: supplier vendor 供应商 lieferant fournisseur proveedor fornecedor поставщик
+  LOCATED_AT: site location warehouse 地点 仓库 standort
+prepositions: of by to on at in with for from
+
+# What rows can be. The nouns on one line may stand for one another.
+nouns:
+  person:
+    - >-
+      employee staff worker personnel user person people member agent rep salesperson technician engineer
+      员工 人员 职员 用户 成员 員工 社員 従業員 직원 mitarbeiter benutzer employé salarié utilisateur empleado usuario funcionário
+      dipendente medewerker pracownik сотрудник
+    - contact lead 联系人 线索 聯絡人 kontakt ansprechpartner contacto contato contatto контакт
+    - patient student teacher doctor driver candidate author 患者 学生 教师 医生 司机 会员
+  organisation:
+    - >-
+      customer client account company organization organisation org cust 客户 公司 企业 顾客 客戶 顧客 会社 取引先 고객
+      kunde firma unternehmen société entreprise cliente empresa azienda klant bedrijf klient müşteri клиент компания
+    - supplier vendor manufacturer 供应商 厂商 供應商 仕入先 lieferant fournisseur proveedor fornecedor fornitore leverancier поставщик
+    - partner reseller distributor 合作伙伴 经销商
+  group:
+    - department dept team group division 部门 团队 部門 部署 abteilung département équipe departamento equipo reparto afdeling отдел
+  thing:
+    - >-
+      product item article part material 产品 商品 物料 零件 產品 製品 제품 produkt artikel produit producto artículo produto prodotto товар
+    - >-
+      asset device equipment machine server host computer laptop vehicle 设备 资产 服务器 主机 车辆 設備 gerät anlage maschine
+      équipement activo equipamento оборудование
+    - application app service system database 应用 系统 服务 anwendung
+    - site location store branch office warehouse building 门店 仓库 网点 standort filiale magasin tienda sucursal loja склад
+    - project 项目 專案 projekt projet proyecto projeto progetto проект
+    - opportunity deal 商机 商談 oportunidad
+    - contract subscription licence license 合同 契約 vertrag contrat contrato договор
+    - category course book campaign region 类别 课程
+  event:
+    - >-
+      ticket case incident issue request complaint problem bug defect task outage alert alarm
+      工单 故障 投诉 问题 事件 任务 告警 报修 工單 チケット 問い合わせ 障害 문의 störung anfrage vorfall aufgabe demande réclamation
+      incidencia solicitud reclamo chamado segnalazione melding zgłoszenie заявка обращение инцидент
+    - >-
+      order purchase sale 订单 訂單 注文 受注 주문 bestellung bestell auftrag aufträge commande pedido venta venda ordine bestelling
+      zamówienie sipariş заказ
+    - invoice payment transaction refund 发票 付款 回款 交易 流水 rechnung zahlung facture paiement factura pago fatura fattura платеж
+    - shipment delivery 发货 运单 lieferung livraison envío entrega
+    - >-
+      call meeting visit activity interaction appointment booking reservation inspection repair maintenance change deployment event
+      通话 会议 拜访 跟进 维修 巡检 保养 变更 预约 anruf besuch termin wartung appel visite intervention llamada visita звонок
+    - log history journal comment 日志 历史 记录 履歴 protokoll verlauf historique historial журнал
+
+# Words in the name of a file or sheet that do not say what its rows are.
+noise: >-
+  export exported exports extract dump backup copy of final new old latest draft all full list data dataset table tbl dim sheet
+  file report master rows records results result value values root untitled book workbook download output query nightly daily
+  weekly monthly delta snapshot info csv tsv xlsx json utf bom am pm at v q t z fy
+  jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september october
+  november december
+  tabelle mappe liste daten feuil feuille classeur hoja libro lista listado datos planilha foglio blad arkusz taul лист список シート
+noise_endings: >-
+  导出 副本 备份 最新 最终版 工作表 工作簿 信息 資訊 数据 资料 明细 列表 清单 名单 名录 台账 档案 一览 汇总 登记 表 一覧 リスト マスタ 목록 liste daten
+# Sheets that describe the others.
+asides: >-
+  readme read_me about instructions legend cover contents summary totals pivot dashboard chart data_dictionary dictionary
+  说明 填表说明 使用说明 封面 目录 统计 hinweise
+plurals: {people: person, children: child, men: man, women: woman, statuses: status, aliases: alias, buses: bus, movies: movie,
+  series: series, news: news, species: species, alias: alias, sales: sale, skus: sku, menus: menu, aufträge: auftrag,
+  clienti: cliente, prodotti: prodotto, ordini: ordine, fornitori: fornitore, заявки: заявка, компании: компания}
+
+cells:
+  # Mean an empty cell wherever they are.
+  blank: ["N/A", "#N/A", "NULL", "(null)", "NaN", "NaT", "\\N", "-", "--", "—", "–", "?", "(blank)", "(empty)", "(none)"]
+  # Mean an empty cell among numbers, dates and references, and may be meant elsewhere.
+  vague: [NA, n.a., none, nil, unknown, TBD, TBC, unassigned, nobody, never, /, 无, 暂无, 未知, 待定, 未分配, なし, k.A., нет]
+  currencies: USD EUR GBP CNY RMB JPY CHF CAD AUD INR HKD SGD SEK NOK DKK PLN BRL MXN KRW RUB TRY ZAR NZD TWD AED CZK
+  # A line to a language. A profile gets the whole of each line that its states are in, as other states may follow.
+  closed:
+    - [closed, resolved, done, completed, cancelled, won, lost, rejected, declined, delivered, paid, refunded, returned, finished,
+       fulfilled, withdrawn, duplicate, expired, void, archived, won't fix, wontfix]
+    - [已关闭, 已解决, 已完成, 已取消, 完成, 解决, 取消, 已结案, 已处理, 已办结, 已完结, 已结束, 已签收, 已退款, 已拒绝, 已驳回, 已作废, 已關閉, 已解決]
+    - [完了, 解決済み, 対応済み, クローズ, 終了, キャンセル]
+    - [완료, 해결, 종료, 취소]
+    - [geschlossen, erledigt, gelöst, abgeschlossen, storniert, abgelehnt, geliefert, bezahlt, behoben]
+    - [fermé, fermée, résolu, résolue, clos, clôturé, clôturée, terminé, terminée, annulé, annulée, livré, livrée, payée]
+    - [cerrado, cerrada, resuelto, resuelta, completado, finalizado, cancelado, cancelada, entregado, pagado, pagada, rechazado]
+    - [fechado, resolvido, concluído, encerrado, entregue]
+    - [chiuso, chiusa, risolto, completato, annullato, consegnato]
+    - [gesloten, opgelost, afgerond, geannuleerd, geleverd]
+    - [zamknięte, zamknięty, rozwiązane, zakończone, anulowane]
+    - [stängd, löst, avslutad, lukket, suljettu, ratkaistu, valmis]
+    - [kapalı, kapatıldı, çözüldü, tamamlandı, iptal]
+    - [закрыт, закрыта, закрыто, решен, решена, решено, выполнен, выполнена, отменен, отменена, доставлен]
+  # From priority 1 to 4.
+  priorities:
+    - [critical urgent blocker highest emergency p0, high major, medium normal moderate, low minor lowest trivial]
+    - [紧急 特急 严重 最高 緊急, 高 重要, 中 普通 一般, 低 轻微]
+    - [긴급, 높음, 보통, 낮음]
+    - [kritisch dringend, hoch, mittel normal, niedrig gering]
+    - [critique urgente, haute élevée, moyenne normale, basse faible]
+    - [crítica critica urgente, alta, media média normal, baja baixa bassa]
+    - [kritiek, hoog, gemiddeld normaal, laag]
+    - [krytyczny, wysoki, średni, niski]
+    - [критический срочный, высокий, средний обычный, низкий]
