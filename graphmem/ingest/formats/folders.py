@@ -9,7 +9,11 @@ from tempfile import TemporaryDirectory
 
 from graphmem.ingest.formats.archives import Allowance, gunzip, unzip
 from graphmem.ingest.formats.delimited import is_table, read_delimited
+from graphmem.ingest.formats.json_files import read_json
+from graphmem.ingest.formats.parquet import read_parquet
+from graphmem.ingest.formats.servicenow_xml import read_xml
 from graphmem.ingest.formats.source import Knows, OtherKind, Source, codec_named
+from graphmem.ingest.formats.workbook import read_workbook
 from graphmem.ingest.sheet import Found, Page
 from graphmem.model.errors import Invalid
 
@@ -30,6 +34,10 @@ def _read_text(source: Source) -> Found:
 _READERS: dict[str, Callable[[Source], Found]] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), read_delimited),
     **dict.fromkeys((".md", ".markdown", ".html", ".htm"), _read_page),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
+    **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
+    ".xml": read_xml,
+    ".parquet": read_parquet,
     ".txt": _read_text,
 }
 

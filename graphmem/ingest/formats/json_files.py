@@ -1,0 +1,148 @@
+"""JSON documents and JSON Lines."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Any, TextIO
+
+import ijson
+
+from graphmem.ingest.formats.collect import Collector
+from graphmem.ingest.formats.envelopes import Drained, error_in, is_page, is_paging, unwrap
+from graphmem.ingest.formats.source import OtherKind, Source
+from graphmem.ingest.sheet import Found
+from graphmem.model.errors import Invalid
+
+LONGEST_HELD = 1000  # objects in an array near the top of a document; more can only be its records
+LONGEST_SAMPLED = 2**24  # characters in a line
+_DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None, strict=False)
+_Events = Iterator[tuple[str, Any]]
+
+
+def read_json(source: Source) -> Found:
+    source.check_encoding()
+    with source.text() as file:
+        lines = (line.rstrip() for line in iter(lambda: file.readline(LONGEST_SAMPLED), "") if line.strip())
+        start = list(islice(lines, 3))
+    if not start:
+        raise OtherKind(f"{source.path}: the file is empty.")
+    return _read_lines(source) if _are_lines(start, source.suffix != ".json") else _Document(source).read()
+
+
+def _are_lines(start: list[str], named_so: bool) -> bool:
+    """Whatever the file is called, and though its first line may be bad."""
+    if start[0].strip() in ("[", "{") or start[0].lstrip().startswith("["):
+        return False
+    return named_so or (len(start) > 1 and any(line.startswith("{") and _parses(line) for line in start[:2]))
+
+
+def _parses(line: str) -> bool:
+    try:
+        _DECODER.decode(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _read_lines(source: Source) -> Found:
+    collector = Collector(source)
+    with source.text() as file:
+        for number, line in enumerate(file, 1):
+            if not (line := line.strip().lstrip("\ufeff")):
+                continue
+            try:
+                value = _DECODER.decode(line)
+                for part, records in unwrap(value) if isinstance(value, dict) and is_page(value) else [(None, [value])]:
+                    for record in records:
+                        collector.add(part, number, record)
+            except (ValueError, RecursionError) as error:
+                collector.add_fault(None, number, line, f"it is not valid JSON ({_cause(error)})")
+    return collector.found()
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg.removesuffix(' at')} at character {error.pos + 1}"
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    message = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    return " ".join(message.replace("(right here)", "").replace("------^", "").split())
+
+
+class _Bytes:
+    """The parser wants UTF-8."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def read(self, size: int) -> bytes:
+        return self._file.read(size).encode()
+
+
+class _Document:
+    """Builds a document from the parser's events, and hands over a long array's records as they come."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._collector = Collector(source)
+        self._counts: Counter[str | None] = Counter()
+
+    def read(self) -> Found:
+        with self._source.text() as file:
+            events = ijson.basic_parse(_Bytes(file), multiple_values=True)
+            try:
+                for event, value in events:
+                    self._collect_all(self._outer(events, event, value, None))
+            except (ijson.JSONError, RecursionError, ArithmeticError) as error:
+                raise Invalid(f"{self._source.path} is not valid JSON: {_cause(error)}") from error
+        return self._collector.found()
+
+    def _collect_all(self, document: Any) -> None:
+        if error := error_in(document):
+            raise Invalid(f"{self._source.path} holds an error instead of records: {str(error)[:200]}")
+        for part, records in unwrap(document):
+            self._collect(part, records)
+
+    def _collect(self, part: str | None, records: list[Any]) -> None:
+        for record in records:
+            self._counts[part] += 1
+            self._collector.add(part, self._counts[part], record)
+
+    def _outer(self, events: _Events, event: str, value: Any, key: str | None) -> Any:
+        """A value that is within no array."""
+        if event == "start_map":
+            fields = {}
+            while (found := next(events))[0] != "end_map":
+                fields[found[1]] = self._outer(events, *next(events), found[1])
+            return fields
+        if event != "start_array":
+            return value
+        held: list[Any] = []
+        while (found := next(events))[0] != "end_array":
+            held.append(_inner(events, *found))
+            if len(held) > LONGEST_HELD and isinstance(held[-1], dict) and not is_paging(key or ""):
+                self._collect(key, held)
+                held = Drained()
+        if isinstance(held, Drained):
+            self._collect(key, held)
+            return Drained()
+        return held
+
+
+def _inner(events: _Events, event: str, value: Any) -> Any:
+    if event == "start_map":
+        fields = {}
+        for event, key in events:
+            if event == "end_map":
+                break
+            event, value = next(events)
+            fields[key] = _inner(events, event, value) if event[:5] == "start" else value
+        return fields
+    if event == "start_array":
+        items = []
+        while (found := next(events))[0] != "end_array":
+            items.append(_inner(events, *found))
+        return items
+    return value
