@@ -1,4 +1,6 @@
 // An edge shows only if it and both its ends are readable. memories.cypher explains the gate's parameters.
+// A query about an entity covers its $members, without the $copies among their children, and says whether it is
+// `merged`, so that an entity that is alone takes one query. An undone merge was never true, and shows at no moment.
 
 // name: link
 // A link's id starts with its start's id, which saves an index on every edge type.
@@ -21,7 +23,7 @@ MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces
 CALL (m) {
   MATCH (m)-[r:!SUPERSEDES]->(other)
-  WHERE r._space IN $spaces AND r._since <= $at AND r._until > $after
+  WHERE r._space IN $spaces AND r._since <= $at AND r._until > $after AND r._type <> 'SAME_AS'
     AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   RETURN r, other ORDER BY r._type, other.name, r._id LIMIT $limit
 }
@@ -30,27 +32,38 @@ RETURN collect({link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._vali
 
 // name: neighbours
 // Newest link first.
-MATCH (m:Memory {_id: $id})-[r:!SUPERSEDES]-(other)
+UNWIND $members AS member
+MATCH (m:Memory {_id: member})-[r:!SUPERSEDES]-(other)
 WHERE m._space IN $spaces
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
+  AND CASE WHEN r:SAME_AS THEN member = $id WHEN r:WAS AND r._type = 'SAME_AS' THEN false
+           ELSE size($copies) = 0 OR NOT other._id IN $copies END
   AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   AND ($type IS NULL OR r._type = $type) AND ($outgoing IS NULL OR (startNode(r) = m) = $outgoing)
 WITH r, other {._id, ._kind, ._type, .name} AS other, [-r._since, r._id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, r, other ORDER BY place LIMIT $reach
 WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, r, other] END)[..$limit] AS rows
-RETURN total, [row IN rows | {place: row[0], item: {link: properties(row[1]), other: row[2]}}] AS page
+RETURN total, [row IN rows | {place: row[0], item: {link: properties(row[1]), other: row[2]}}] AS page, EXISTS {
+  MATCH (m:Memory {_id: $id})-[r:SAME_AS]-(other)
+  WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces AND m._until > $at
+} AS merged
 
 // name: surroundings
 // All that an entity's page shows, in one pass over its edges: the newest of each kind, and how many there are.
 MATCH (m:Memory {_id: $id})
 WHERE m._space IN $spaces
 RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._valid_from),
-          _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)} AS memory, COLLECT {
-  MATCH (m)-[r:!SUPERSEDES]-(other)
-  WHERE r._space IN $spaces AND r._since <= $at AND r._until > $after
+          _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)} AS memory, m._until > $at AND EXISTS {
+  MATCH (m)-[r:SAME_AS]-(other) WHERE r._space IN $spaces AND other._space IN $spaces
+} AS merged, COLLECT {
+  UNWIND $members AS member
+  MATCH (s:Memory {_id: member})-[r:!SUPERSEDES]-(other)
+  WHERE s._space IN $spaces AND r._space IN $spaces AND r._since <= $at AND r._until > $after
+    AND CASE WHEN r:SAME_AS THEN s = m WHEN r:WAS AND r._type = 'SAME_AS' THEN false
+             ELSE size($copies) = 0 OR NOT other._id IN $copies END
     AND other._space IN $spaces AND other._since <= $at AND other._until > $after
-  WITH other._kind AS kind, collect(r) AS edges, collect(DISTINCT other) AS others
+  WITH other._kind AS kind, collect(DISTINCT r) AS edges, collect(DISTINCT other) AS others
   WITH kind, others, [r IN edges WHERE kind = 'entity' OR NOT r._type IN ['ABOUT', 'APPLIES_TO']] AS edges
   RETURN {kind: kind, memory_total: size(others), link_total: size(edges), memories: COLLECT {
     UNWIND CASE kind WHEN 'entity' THEN [] ELSE others END AS other
@@ -59,8 +72,8 @@ RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._v
                   _state_from: toString(other._state_from), _exported_at: toString(other._exported_at)}
   }, links: COLLECT {
     UNWIND edges AS r
-    WITH r ORDER BY startNode(r) = m DESC, r._since DESC, r._id LIMIT $links
-    WITH r, CASE startNode(r) WHEN m THEN endNode(r) ELSE startNode(r) END AS other
+    WITH r ORDER BY r._start IN $members DESC, r._since DESC, r._id LIMIT $links
+    WITH r, CASE WHEN r._start IN $members AND r._end <> $id THEN endNode(r) ELSE startNode(r) END AS other
     RETURN {link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._valid_to, _valid_from: toString(r._valid_from)},
             other: other {._id, ._kind, ._type, .name}}
   }} ORDER BY kind
@@ -70,7 +83,7 @@ RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._v
 // One step of a search for paths. Edges that reach the other side come first, so a hub cannot crowd them out.
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})-[r:!SUPERSEDES]-(other)
-WHERE m._space IN $spaces
+WHERE m._space IN $spaces AND NOT (r:WAS AND r._type = 'SAME_AS')
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
   AND other._space IN $spaces AND other._since <= $at AND other._until > $after
 WITH r, other ORDER BY other._id IN $wanted DESC, other._kind = 'entity' DESC, r._id, other._id LIMIT $limit

@@ -42,13 +42,15 @@ WHERE m._space IN $spaces AND m._since <= $at AND m._until > $at
 RETURN properties(m) AS memory
 
 // name: list_memories
-// Newest first. With no status asked for, only what holds.
-WHEN $about IS NULL THEN {
+// Newest first. With no status asked for, only what holds. links.cypher explains $members, $copies and `merged`.
+WHEN $id IS NULL THEN {
   MATCH (m:Memory) WHERE m._space IN $spaces AND m._kind IN $kinds RETURN m
 } ELSE {
-  MATCH (subject:Memory {_id: $about})-[r]-(m)
+  UNWIND $members AS member
+  MATCH (subject:Memory {_id: member})-[r]-(m)
   WHERE subject._space IN $spaces AND r._space IN $spaces AND m._space IN $spaces
-    AND r._since <= $at AND r._until > $after AND m._kind IN $kinds AND r._type <> 'SUPERSEDES'
+    AND r._since <= $at AND r._until > $after AND m._kind IN $kinds AND NOT r._type IN ['SUPERSEDES', 'SAME_AS']
+    AND (size($copies) = 0 OR NOT m._id IN $copies)
   RETURN DISTINCT m
 }
 NEXT
@@ -66,7 +68,10 @@ WITH m, [-m._dated, m._id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, m ORDER BY place LIMIT $reach
 WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, m] END)[..$limit] AS rows
-RETURN total, [row IN rows | {place: row[0], item: properties(row[1])}] AS page
+RETURN total, [row IN rows | {place: row[0], item: properties(row[1])}] AS page, EXISTS {
+  MATCH (m:Memory {_id: $id})-[r:SAME_AS]-(other)
+  WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces AND m._until > $at
+} AS merged
 
 // name: list_entities
 // By name. With a search: those known by exactly that name or identifier, then those whose names hold it.

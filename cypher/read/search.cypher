@@ -1,5 +1,5 @@
 // Indexes only nominate. Each hit is checked against its memory, and scored in Python from readable data.
-// memories.cypher explains the gate's parameters.
+// memories.cypher explains the gate's parameters. A hit says whether it is `merged`, so that only then is its cluster read.
 
 // name: named
 // For each name that a question might hold: how many memories bear it, and the first few.
@@ -13,7 +13,8 @@ RETURN key, partial, size(names) AS total, COLLECT {
   WHERE m._space IN $spaces
   MATCH (p:Passage {id: n.memory})
   RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-          terms: p.terms, vector: p.vector, spelling: n.spelling, naming: n.naming}
+          terms: p.terms, vector: p.vector, spelling: n.spelling, naming: n.naming,
+          merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}
 } AS bearers
 
 // name: by_keyword
@@ -25,7 +26,8 @@ WITH p ORDER BY score DESC, p.id LIMIT $limit
 MATCH (m:Memory {_id: p.memory})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                terms: p.terms, vector: p.vector}) AS hits
+                terms: p.terms, vector: p.vector,
+                merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
 // name: by_vector
 MATCH (p:Passage)
@@ -37,7 +39,8 @@ SEARCH p IN (
 MATCH (m:Memory {_id: p.memory})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                terms: p.terms, vector: p.vector}) AS hits
+                terms: p.terms, vector: p.vector,
+                merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
 // name: by_id
 UNWIND $ids AS id
@@ -45,19 +48,26 @@ MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 MATCH (p:Passage {id: id})
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                terms: p.terms, vector: p.vector}) AS hits
+                terms: p.terms, vector: p.vector,
+                merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
 // name: neighbourhood
 // The neighbours of each seed, by link and kind: how many, and those that hold the most of what is wanted.
-// Ties go to what is open, then to the newest.
+// Ties go to what is open, then to the newest. A seed stands for all its members, without the $copies among their children.
 UNWIND $seeds AS seed
-MATCH (s:Memory {_id: seed.id})-[r:!SUPERSEDES]-(m)
-WHERE s._space IN $spaces
+UNWIND seed.members AS member
+MATCH (s:Memory {_id: member})-[r:!SUPERSEDES]-(m)
+WHERE s._space IN $spaces AND r._type <> 'SAME_AS' AND (size($copies) = 0 OR NOT m._id IN $copies)
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
   AND m._space IN $spaces AND m._since <= $at AND m._until > $after
 WITH seed.id AS id, seed.wanted AS wanted, r._type AS link, startNode(r) = s AS outgoing, r._until <= $at AS ended,
      m._kind AS kind, collect(DISTINCT m) AS members
 RETURN id AS seed, link, outgoing, ended, kind, size(members) AS total, size([m IN members WHERE m._open]) AS open,
+  COLLECT {
+    UNWIND CASE kind WHEN 'entity' THEN members ELSE [] END AS m
+    FILTER EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }
+    RETURN m._id
+  } AS merged,
   COLLECT {
     UNWIND members AS m
     MATCH (p:Passage {id: m._id})

@@ -15,6 +15,8 @@ from graphmem.api.views import (
     Page,
     Paths,
     PathView,
+    RecordView,
+    ValueView,
     WrittenLink,
 )
 from graphmem.api.visit import AsOf, Changing, Paged, Visiting, page_of
@@ -28,6 +30,7 @@ from graphmem.model.fields import Moment
 from graphmem.model.memory import Kind, Link
 from graphmem.model.slots import prevailing
 from graphmem.model.vocabulary import link_type_for
+from graphmem.resolve.values import as_one, on_shared_topics, shared_topics, values_of
 from graphmem.store import graph
 from graphmem.store.graph import MemoryFilter
 from graphmem.store.writer import Writer
@@ -57,13 +60,19 @@ def find_entities(
 
 @router.get("/entities/{id}")
 def get_entity(id: str, visit: Visiting, as_of: AsOf = None) -> EntityPage:
+    """The entity, read as one with all that it is merged with."""
     gate = visit.gate(as_of)
     around = graph.surroundings(gate, id, LINKS_ON_A_PAGE, MEMORIES_OF_A_KIND)
     kinds = (Kind.FACT, Kind.EVENT, Kind.RULE, Kind.PROCEDURE)
-    standing = prevailing(around.memories)
+    members, values = around.members, values_of(around.members)
+    topics = shared_topics(gate.caller.tenant, [each.id for each in members], around.memories) if members[1:] else {}
+    standing = prevailing(on_shared_topics(around.memories, topics))
     answer = EntityPage.of(
-        around.entity,
+        as_one(members, values),
         gate.moment,
+        members=list(map(RecordView.of, members)),
+        values={key: list(map(ValueView.of, held)) for key, held in values.items()} if members[1:] else {},
+        copies=around.copies,
         links=list(map(NeighbourView.of_neighbour, around.links)),
         totals={"links": around.link_total} | {f"{kind}s": around.memory_totals.get(kind, 0) for kind in kinds},
         **{f"{kind}s": [MemoryView.of(each, gate.moment) for each in standing if each.kind is kind] for kind in kinds},

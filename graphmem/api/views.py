@@ -8,6 +8,9 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Status, Stub, Update
+from graphmem.resolve.review import Decision, Standing, Tie
+from graphmem.resolve.values import Held
+from graphmem.text.traits import traits_of
 
 Item = TypeVar("Item")
 
@@ -79,6 +82,7 @@ class LinkView(BaseModel):
     source: str
     valid_from: datetime | None
     valid_to: datetime | None
+    reason: str | None = Field(default=None, description="Why the ends of a SAME_AS link are the same.")
 
     @classmethod
     def of(cls, link: Link, **more: object) -> Self:
@@ -99,6 +103,57 @@ class NeighbourView(LinkView):
         return cls.of(neighbour.link, direction=direction, other=Named.of_stub(neighbour.other))
 
 
+class RecordView(Named):
+    """One source's record of an entity."""
+
+    source: str
+    origin: str | None
+    scope: str
+    version: int
+    traits: dict[str, str] = Field(description="What it is matched on, beside its name.")
+
+    @classmethod
+    def of(cls, record: Memory) -> Self:
+        stored = {name: getattr(record, name) for name in cls.model_fields.keys() - {"traits"}}
+        return cls(**stored, traits=traits_of(record))
+
+
+class ValueView(BaseModel):
+    value: Any
+    source: str
+    member: str
+
+    @classmethod
+    def of(cls, held: Held) -> Self:
+        return cls(value=held.value, source=held.record.source, member=held.record.id)
+
+
+class MergeView(BaseModel):
+    id: str
+    status: Standing
+    reason: str
+    confidence: float
+    source: str = Field(description="`matching`, or `review` if a reviewer decided it.")
+    scope: str
+    left: RecordView
+    right: RecordView
+
+    @classmethod
+    def of(cls, tie: Tie, **more: object) -> Self:
+        link, ends = tie.link, {"left": RecordView.of(tie.left), "right": RecordView.of(tie.right)}
+        weighed = {"status": tie.standing, "reason": link.reason or "", "confidence": link.confidence or 1}
+        return cls.model_validate({"id": link.id, "source": link.source, "scope": link.scope} | weighed | ends | more)
+
+
+class DecisionView(MergeView):
+    closed: list[MergeView] = Field(description="The pairs that this decision replaces, as they were.")
+    commit: str | None = Field(description="Null if the pair was already as asked.")
+
+    @classmethod
+    def of_decision(cls, decision: Decision, commit: str | None) -> Self:
+        return cls.of(decision.tie, closed=list(map(MergeView.of, decision.closed)), commit=commit)
+
+
 class EntityPage(MemoryView):
     """The newest of each list. /neighbours, /timeline and /v1/memories?about= page through the rest."""
 
@@ -108,6 +163,9 @@ class EntityPage(MemoryView):
     rules: list[MemoryView]
     procedures: list[MemoryView]
     totals: dict[str, int] = Field(description="How many each list has in all.")
+    members: list[RecordView] = Field(description="This record, then those that it is merged with.")
+    values: dict[str, list[ValueView]] = Field(description="If it is merged: each attribute in each member.")
+    copies: int = Field(description="Children left out because they repeat another member's.")
 
 
 class PathView(BaseModel):

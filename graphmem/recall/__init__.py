@@ -26,7 +26,7 @@ def recall(database: Database, embedder: Embedder, caller: Caller, request: Reca
     question = understand(request.query)
     gate = Gate(database.read, reader, request.as_of, with_ended=question.about_the_past)
     context, named = _context(gate, embedder, question, request) if question.concepts else (Context(), [])
-    versions = {entry.memory.id: entry.memory.version for entry in context.entries}
+    versions = {record.id: record.version for entry in context.entries for record in entry.records}
     return Recollection(
         id=record_read(database, caller, "recall", versions, named),
         context=context.text,
@@ -53,7 +53,7 @@ def _context(gate: Gate, embedder: Embedder, question: Question, request: Recall
     scorer = scorer if request.about else scorer.without_chance_names()
     found = scorer.found
     chosen = select(gate, scorer, kinds, request)
-    settle_conflicts(gate, chosen, kinds)
+    settle_conflicts(gate, found.identities, chosen, kinds)
     wording = Wording(chosen, found.groups, scorer.asked, gate.moment)
     context = Composer(wording, found, request.budget, request.limit).compose()
     nearby: list[Stub | Hit] = [

@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from graphmem.model.memory import Kind
+from graphmem.recall.identities import Identities
 from graphmem.recall.mentions import Mention, find_mentions, shortened_names
 from graphmem.recall.question import Phrase, Question, weight_found
-from graphmem.store import search
+from graphmem.store import identity, search
 from graphmem.store.gate import Gate
 from graphmem.store.search import Group, Hit
 from graphmem.text.embedder import Embedder
@@ -35,11 +36,12 @@ class Candidates:
     seeds: list[Seed]
     groups: list[Group]
     hits: list[Hit]
+    identities: Identities
 
     def only(self, mentions: list[Mention]) -> "Candidates":
         seeds = [seed for seed in self.seeds if seed.mention in mentions]
         ids = {seed.hit.id for seed in seeds}
-        return Candidates(self.vector, mentions, seeds, [each for each in self.groups if each.seed in ids], self.hits)
+        return replace(self, mentions=mentions, seeds=seeds, groups=[each for each in self.groups if each.seed in ids])
 
 
 def gather(
@@ -54,14 +56,27 @@ def gather(
     hits = search.by_keyword(gate, terms, kinds, max(CANDIDATES, limit))
     mentions = find_mentions(gate, question)
     mentions = _given(gate, about, mentions) if about else mentions + shortened_names(question, mentions, hits)
+    identities = Identities(gate)
+    mentions = identities.mentions(mentions)
     seeds = [Seed(hit, mention) for mention in mentions for hit in _likeliest(question, mention)][:MOST_SEEDS]
     wanted = {
-        seed.hit.id: [(each.wordings, each.weight) for each in question.besides([seed.mention.phrase])]
+        tuple(identities.members(seed.hit.id)): [
+            (x.wordings, x.weight) for x in question.besides([seed.mention.phrase])
+        ]
         for seed in seeds
     }
-    groups = search.neighbourhood(gate, wanted, max(NEIGHBOURS_IN_A_GROUP, limit // 2))
+    copies = identity.copies(gate, map(list, wanted))
+    groups = search.neighbourhood(gate, wanted, copies, max(NEIGHBOURS_IN_A_GROUP, limit // 2))
     vector, nearest = similar.result()
-    return _disambiguated(Candidates(vector, mentions, seeds, groups, hits + nearest))
+    hits = [hit for hit in hits + nearest if hit.id not in copies]
+    return _disambiguated(_merged(Candidates(vector, mentions, seeds, groups, hits, identities)))
+
+
+def _merged(found: Candidates) -> Candidates:
+    identities, groups = found.identities, found.groups
+    near = [hit for group in groups for hit in group.best]
+    identities.meet([*near, *found.hits], (id_ for group in groups for id_ in group.merged))
+    return replace(found, groups=list(map(identities.group, groups)), hits=list(map(identities.as_lead, found.hits)))
 
 
 def _given(gate: Gate, ids: Sequence[str], mentions: list[Mention]) -> list[Mention]:

@@ -1,18 +1,19 @@
 """Loads the best candidates, and keeps those that are about what the question is about."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.vocabulary import SUBJECT_LINKS
+from graphmem.recall.identities import Identities
 from graphmem.recall.lexicon import terms_of
 from graphmem.recall.question import anchors_in
 from graphmem.recall.rank import ENOUGH, RECORDS, SHARE_OF_THE_BEST, STRONG, Route, Scored, Scorer
 from graphmem.recall.reading import read
 from graphmem.recall.request import RecallRequest
-from graphmem.store import graph
+from graphmem.resolve.values import Values, as_one, shown_values
 from graphmem.store.gate import Gate
 from graphmem.text.describe import passages
 from graphmem.text.terms import HAN_RUN, is_identifier, name_key
@@ -25,12 +26,27 @@ HALF_LIFE_DAYS = {Kind.EVENT: 180, Kind.TURN: 90, Kind.FACT: 720}
 
 @dataclass
 class Selection:
-    scores: dict[str, float]  # of what belongs in the context
-    memories: dict[str, Memory]  # those, and others that their lines name
-    links: dict[str, list[Neighbour]]
-    matches: Mapping[Kind, int]  # how many the search alone found, of which some may not fit
+    scores: dict[str, float] = field(default_factory=dict)  # of what belongs in the context
+    memories: dict[str, Memory] = field(default_factory=dict)  # those, and others that their lines name
+    links: dict[str, list[Neighbour]] = field(default_factory=dict)
+    matches: Mapping[Kind, int] = field(default_factory=dict)  # how many the search alone found; some may not fit
+    members: dict[str, list[Memory]] = field(default_factory=dict)  # of the memories that are merged
+    values: dict[str, Values] = field(default_factory=dict)  # of the same
     overruled: set[tuple[str, str]] = field(default_factory=set)  # (entity, attribute) that a later fact replaces
     disputed: dict[str, Memory] = field(default_factory=dict)  # by a claim's id, the value that outranks it
+
+    def load(self, gate: Gate, identities: Identities, ids: Collection[str]) -> None:
+        """Merged records load as one."""
+        stored = gate.memories(dict.fromkeys(member for id_ in ids for member in identities.members(id_)))
+        for id_ in stored.keys() & ids:
+            members = [stored[each] for each in identities.members(id_) if each in stored]
+            if len(members) > 1:
+                self.members[id_], self.values[id_] = members, shown_values(members)
+            self.memories[id_] = as_one(members, self.values.get(id_, {}))
+
+    def records(self, id_: str) -> list[Memory]:
+        """What its line is made from."""
+        return self.members.get(id_) or [self.memories[id_]]
 
 
 def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallRequest) -> Selection:
@@ -44,7 +60,9 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallReq
         hit.id for group in scorer.found.groups if group.kind is Kind.ENTITY for hit in group.best[:NAMED_IN_A_SUMMARY]
     ]
     ids = dict.fromkeys(each.hit.id for each in shortlist)
-    memories, links = gate.memories(ids | dict.fromkeys(summarised)), graph.outgoing(gate, ids)
+    chosen = Selection(links=scorer.found.identities.outgoing(ids))
+    chosen.load(gate, scorer.found.identities, [*ids, *summarised])
+    memories, links = chosen.memories, chosen.links
     scores: dict[str, float] = {}
     general: dict[str, float] = {}
     for each in (each for each in shortlist if each.hit.id in memories):
@@ -59,7 +77,7 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallReq
     scores = {id_: discount * general[id_] for id_ in _near_the_best(general, memories)} | scores
     weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
     matches = Counter(each.hit.kind for each in searched if each.score >= SHARE_OF_THE_BEST * best)
-    return Selection(weighted, memories, links, {} if scorer.found.mentions else matches)
+    return replace(chosen, scores=weighted, matches={} if scorer.found.mentions else matches)
 
 
 def _near_the_best(scores: dict[str, float], memories: dict[str, Memory]) -> list[str]:

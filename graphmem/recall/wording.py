@@ -14,11 +14,12 @@ from graphmem.recall.lexicon import INVERSE_LINKS
 from graphmem.recall.mentions import Mention
 from graphmem.recall.question import Concept, weight_found
 from graphmem.recall.select import NAMED_IN_A_SUMMARY, Selection
+from graphmem.resolve.values import Held
 from graphmem.store.search import Group
 from graphmem.text.describe import spell, words
 from graphmem.text.terms import name_key, terms
 
-ROLES = ("title", "job_title", "role", "stage_name", "stage", "职位")
+ROLES = ("title", "job_title", "jobtitle", "role", "stage_name", "stage", "职位")
 
 
 @dataclass(frozen=True)
@@ -96,15 +97,22 @@ class Wording:
 
     def _fields(self, memory: Memory, detail: Detail) -> list[str]:
         gone = memory.deleted_at and memory.deleted_at <= self.moment
-        keys = [key for key in memory.shown if (memory.id, key) not in self.chosen.overruled]
-        values = {words(key): text for key in keys if (text := spell(memory.attributes.get(key)))}
-        asked = {label for label, text in values.items() if self._bearing(f"{label} {text}")}
+        values = {words(key): texts for key in memory.shown if (texts := self._values(memory, key))}
+        asked = {label for label, texts in values.items() if self._bearing(" ".join([label, *texts]))}
         wanted = asked.union([label for label in values if label not in asked][: detail.fields])
         return [f"deleted at its source on {spell(memory.deleted_at)}"] * bool(gone) + [
-            f"{label} {self._excerpt(text, detail.field_characters)}"
-            for label, text in values.items()
+            f"{label} " + " or ".join(self._excerpt(x, detail.field_characters) + by for x, by in texts.items())
+            for label, texts in values.items()
             if label in wanted
         ]
+
+    def _values(self, memory: Memory, key: str) -> dict[str, str]:
+        """An attribute's value. Where merged records differ, each value, with who has it."""
+        if memory.id in self.chosen.values:
+            held = self.chosen.values[memory.id][key]
+            return _attributed([x for x in held if (x.record.id, x.attribute) not in self.chosen.overruled])
+        text = "" if (memory.id, key) in self.chosen.overruled else spell(memory.attributes.get(key))
+        return {text: ""} if text else {}
 
     def _particulars(self, memory: Memory, detail: Detail) -> list[str]:
         fields = self._fields(memory, detail)
@@ -123,6 +131,8 @@ class Wording:
             repeated = f" {each.other.name}" in shown or (groups and each.other.kind is Kind.ENTITY)
             if each.link.type != SUPERSEDES and not repeated:
                 pointed.setdefault(self._verb(each), []).append(each.other.name)
+        if memory.id in self.chosen.members:  # each member may point at its own source's record of one thing
+            pointed = {verb: list(dict.fromkeys(names)) for verb, names in pointed.items()}
         return [*(f"{verb} {_listed(names, len(names), detail.names)}" for verb, names in pointed.items()), *summaries]
 
     def _verb(self, neighbour: Neighbour) -> str:
@@ -162,6 +172,23 @@ def doubt(mention: Mention) -> str:
     if mention.total == 1:
         return f'"{name}" may be {listed}, or someone unknown.'
     return f'"{name}" matches {mention.total} separate records: {listed}.'
+
+
+def _attributed(held: list[Held]) -> dict[str, str]:
+    """Two records of one source are told apart by their file and line."""
+    alike: dict[str, list[Held]] = {}
+    for each in held:
+        if spell(each.value):
+            alike.setdefault(each.essence, []).append(each)
+    if len(alike) < 2:
+        return {spell(same[0].value): "" for same in alike.values()}
+    torn = Counter(source for same in alike.values() for source in {each.record.source for each in same})
+
+    def holder(record: Memory) -> str:
+        return f"{record.source} {record.origin}" if torn[record.source] > 1 and record.origin else record.source
+
+    holders = {spell(same[0].value): sorted({holder(each.record) for each in same}) for same in alike.values()}
+    return {text: f" ({_listed(names, len(names), 3)})" for text, names in holders.items()}
 
 
 def _with_role(memory: Memory) -> str:

@@ -11,6 +11,7 @@ from graphmem.model.memory import Kind, Link, Memory, Neighbour, Status, Stub
 from graphmem.model.vocabulary import label_for
 from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
+from graphmem.store.identity import ask_as_one
 from graphmem.store.lucene import searches
 from graphmem.store.paging import Listing, Paging
 from graphmem.store.properties import link_from, memory_from, neighbour_from, stub_from
@@ -31,7 +32,8 @@ class MemoryFilter:
 
 @dataclass(frozen=True)
 class Surroundings:
-    entity: Memory
+    members: list[Memory]  # the entity, then those that it is merged with
+    copies: int
     links: list[Neighbour]
     link_total: int
     memories: list[Memory]
@@ -40,7 +42,8 @@ class Surroundings:
 
 def list_memories(gate: Gate, only: MemoryFilter, paging: Paging) -> Listing[Memory]:
     conditions = vars(only) | {"kinds": list(only.kinds), "since": ticks(only.since) if only.since else None}
-    nodes = paging.listing(gate.ask("list_memories", moment=gate.moment, **conditions, **paging.parameters()), dict)
+    rows, _ = ask_as_one(gate, "list_memories", only.about, moment=gate.moment, **conditions, **paging.parameters())
+    nodes = paging.listing(rows, dict)
     return Listing(gate.restored(nodes.items), nodes.next, nodes.total)
 
 
@@ -78,16 +81,17 @@ def outgoing(gate: Gate, starts: Iterable[str]) -> dict[str, list[Neighbour]]:
 
 
 def neighbours(gate: Gate, id_: str, type_: str | None, out: bool | None, paging: Paging) -> Listing[Neighbour]:
-    rows = gate.ask("neighbours", id=id_, type=type_, outgoing=out, **paging.parameters())
+    rows, _ = ask_as_one(gate, "neighbours", id_, type=type_, outgoing=out, **paging.parameters())
     return paging.listing(rows, neighbour_from)
 
 
 def surroundings(gate: Gate, id_: str, most_links: int, most_of_a_kind: int) -> Surroundings:
-    found = gate.ask("surroundings", id=id_, links=most_links, memories=most_of_a_kind)
+    found, whole = ask_as_one(gate, "surroundings", id_, links=most_links, memories=most_of_a_kind)
     (entity,) = gate.required(gate.restored(row["memory"] for row in found), 1, Kind.ENTITY)
     rows = found[0]["kinds"]  # entities first
     return Surroundings(
-        entity=entity,
+        members=[entity, *gate.memories(whole.members[1:]).values()],
+        copies=len(whole.copies),
         links=[neighbour_from(each) for row in rows for each in row["links"]][:most_links],
         link_total=sum(row["link_total"] for row in rows),
         memories=gate.restored(node for row in rows for node in row["memories"]),

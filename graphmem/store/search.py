@@ -24,6 +24,7 @@ class Hit:
     open: bool | None
     terms: frozenset[str]
     vector: bytes | None  # None while it waits in the backlog
+    merged: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,7 @@ class Group:
     total: int
     open: int
     best: list[Hit]
+    merged: list[str]  # those of all that are merged with anything
 
 
 def named(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, Namesakes]:
@@ -79,20 +81,28 @@ def by_id(gate: Gate, ids: Sequence[str]) -> list[Hit]:
     return _hits(gate.ask("by_id", ids=list(ids))) if ids else []
 
 
-def neighbourhood(gate: Gate, seeds: Mapping[str, Sequence[Wanted]], limit: int) -> list[Group]:
-    """By seed id, what its best neighbours would hold."""
+def neighbourhood(
+    gate: Gate, seeds: Mapping[tuple[str, ...], Sequence[Wanted]], copies: Sequence[str], limit: int
+) -> list[Group]:
+    """By a seed's members, with its own id first, what its best neighbours would hold."""
     asked = [
-        {"id": id_, "wanted": [{"ways": [[f" {t} " for t in way] for way in ways], "weight": w} for ways, w in wanted]}
-        for id_, wanted in seeds.items()
+        {
+            "id": members[0],
+            "members": list(members),
+            "wanted": [{"ways": [[f" {t} " for t in way] for way in ways], "weight": w} for ways, w in wanted],
+        }
+        for members, wanted in seeds.items()
     ]
-    rows = gate.ask("neighbourhood", seeds=asked, limit=limit) if asked else []
+    rows = gate.ask("neighbourhood", seeds=asked, copies=list(copies), limit=limit) if asked else []
     return sorted(
         map(_group, rows), key=lambda group: (group.seed, group.ended, not group.outgoing, group.link, group.kind)
     )
 
 
 def _group(row: Row) -> Group:
-    converted: Row = {"kind": Kind(row["kind"]), "best": list(map(_hit, row["best"]))}
+    merged = set(row["merged"])
+    best = [_hit(each | {"merged": each["id"] in merged}) for each in row["best"]]
+    converted: Row = {"kind": Kind(row["kind"]), "best": best}
     return Group(**row | converted)
 
 
@@ -102,4 +112,4 @@ def _hits(rows: list[Row]) -> list[Hit]:
 
 def _hit(row: Row) -> Hit:
     terms = frozenset(row["terms"].split())
-    return Hit(row["id"], Kind(row["kind"]), row["type"], row["name"], row["open"], terms, row["vector"])
+    return Hit(row["id"], Kind(row["kind"]), row["type"], row["name"], row["open"], terms, row["vector"], row["merged"])

@@ -6,6 +6,7 @@ from enum import StrEnum
 from graphmem.model.memory import Kind, Memory
 from graphmem.model.vocabulary import PEOPLE, snake_case
 from graphmem.text.terms import HAN_RUN, name_key
+from graphmem.text.traits import Sort, bare_domain, host_of, sort_of, traits_of
 
 LONGEST_NAME = 255
 LEGAL_FORMS = frozenset(
@@ -38,8 +39,11 @@ def names_of(memory: Memory) -> dict[str, tuple[str, Naming]]:
     if memory.kind not in (Kind.ENTITY, Kind.EVENT):
         return {}
     names = [memory.name, *memory.aliases] if memory.kind is Kind.ENTITY else []
-    found = [(part, Naming.PART) for name in names for part in _parts(name, snake_case(memory.type or "") in PEOPLE)]
-    found += [(short, Naming.NAME) for name in names for short in _short_forms(name)]
+    found = [
+        (part, Naming.PART) for name in names for part in name_parts(name, snake_case(memory.type or "") in PEOPLE)
+    ]
+    found += [(address, Naming.IDENTIFIER) for address in _addresses(memory)]
+    found += [(short, Naming.NAME) for name in names for short in short_forms(name)]
     found += [(spelling, Naming.IDENTIFIER) for each in memory.identifiers for spelling in _spellings(each)]
     found += [(name, Naming.NAME) for name in names]
     return {key: (text, naming) for text, naming in found if (key := name_key(text))}
@@ -51,7 +55,8 @@ def caption(text: str, longest: int = LONGEST_NAME) -> str:
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
-def _short_forms(name: str) -> list[str]:
+def short_forms(name: str) -> list[str]:
+    """The name as people say it, without its legal form."""
     if HAN_RUN.match(name) and (company := _CHINESE_COMPANY.fullmatch(name.replace("（", "(").replace("）", ")"))):
         place, brand, trade, trades = (company[group] or "" for group in ("place", "brand", "trade", "trades"))
         return [brand + trade, brand + trade + trades, place + brand + trade, place + brand + trade + trades]
@@ -61,7 +66,8 @@ def _short_forms(name: str) -> list[str]:
     return [" ".join(words).rstrip(",& ")]
 
 
-def _parts(name: str, person: bool) -> list[str]:
+def name_parts(name: str, person: bool) -> list[str]:
+    """The words that may stand for the whole name."""
     if HAN_RUN.match(name):
         company = None if person else _CHINESE_COMPANY.fullmatch(name)
         if company:  # a brand of four characters is most often two, and a trade that is not listed here
@@ -72,6 +78,17 @@ def _parts(name: str, person: bool) -> list[str]:
         return [name[1:]] * (person and len(name) == 3)
     words = re.sub("^(The|Project|Team) ", "", name).split()
     return [word for word in words[:1] + words[-1:] * person if word.isalpha() and len(word) > 1]
+
+
+def _addresses(memory: Memory) -> list[str]:
+    """An organisation's bare domain, or a machine's host without its domain."""
+    match sort_of(memory):
+        case Sort.ORGANISATION:
+            return [bare_domain(traits_of(memory).get("domain", ""))]
+        case Sort.MACHINE:
+            return [host_of(memory.name), host_of(traits_of(memory).get("host", ""))]
+        case _:
+            return []
 
 
 def _spellings(identifier: str) -> list[str]:

@@ -1,0 +1,74 @@
+"""Reads merged records as one in a recall. Where no hit is merged, it asks the store nothing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from graphmem.model.memory import Neighbour, Stub
+from graphmem.recall.mentions import Mention
+from graphmem.store import graph, identity, search
+from graphmem.store.gate import Gate
+from graphmem.store.search import Group, Hit
+
+
+@dataclass
+class Identities:
+    """What one recall has learned of the caller's clusters. The member that it meets first leads its cluster."""
+
+    gate: Gate
+    _members: dict[str, list[str]] = field(default_factory=dict)  # of all that were met, merged or not
+    _leads: dict[str, Stub] = field(default_factory=dict)  # by member
+
+    def members(self, id_: str) -> list[str]:
+        """This one first."""
+        return [id_, *(each for each in self._members.get(id_, ()) if each != id_)]
+
+    def look_up(self, ids: Iterable[str]) -> None:
+        unknown = set(ids) - self._members.keys()
+        clusters = identity.clusters(self.gate, unknown)
+        for members in (sorted(clusters.members(id_)) for id_ in unknown):
+            self._members |= dict.fromkeys(members, members)
+
+    def meet(self, hits: list[Hit], more: Iterable[str] = ()) -> None:
+        self._members |= {hit.id: [hit.id] for hit in hits if not hit.merged and hit.id not in self._members}
+        self.look_up([*(hit.id for hit in hits), *more])
+        for hit in (hit for hit in hits if hit.merged and hit.id not in self._leads):
+            self._leads |= dict.fromkeys(self.members(hit.id), Stub(hit.id, hit.kind, hit.type, hit.name))
+
+    def as_lead(self, hit: Hit) -> Hit:
+        """What was found of one member counts for all."""
+        lead = self._leads.get(hit.id)
+        return replace(hit, id=lead.id, type=lead.type, name=lead.name) if lead else hit
+
+    def mentions(self, mentions: list[Mention]) -> list[Mention]:
+        """Each with one candidate to a cluster, which holds the terms of all its members."""
+        self.meet([hit for mention in mentions for hit in mention.candidates])
+        terms: dict[str, frozenset[str]] = {}
+        for hit in map(self.as_lead, search.by_id(self.gate, list(self._leads))):
+            terms[hit.id] = hit.terms.union(terms.get(hit.id, ()))
+        folded = []
+        for mention in mentions:
+            ones = [replace(x, terms=terms[x.id]) if x.id in terms else x for x in self._once(mention.candidates)]
+            folded.append(replace(mention, candidates=ones, total=mention.total - len(mention.candidates) + len(ones)))
+        return folded
+
+    def group(self, group: Group) -> Group:
+        """Neighbours that are one count once."""
+        repeats = len(group.merged) - len({min(self.members(id_)) for id_ in group.merged})
+        return replace(group, best=self._once(group.best), total=group.total - repeats) if group.merged else group
+
+    def outgoing(self, ids: Iterable[str]) -> dict[str, list[Neighbour]]:
+        """What any member points at, each named by its lead."""
+        starts = list(ids)
+        stored = graph.outgoing(self.gate, dict.fromkeys(member for id_ in starts for member in self.members(id_)))
+        links = {}
+        for id_ in starts:
+            members = self.members(id_)
+            led = [replace(x, other=self._leads.get(x.other.id, x.other)) for each in members for x in stored[each]]
+            links[id_] = list({(each.link.type, each.link.valid_to, each.other.id): each for each in led}.values())
+        return links
+
+    def _once(self, hits: list[Hit]) -> list[Hit]:
+        first: dict[str, Hit] = {}
+        for hit in map(self.as_lead, hits):
+            first.setdefault(hit.id, hit)
+        return list(first.values())
