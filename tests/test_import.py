@@ -173,17 +173,9 @@ def test_another_encoding_is_asked_for_by_name(world, ana):
     assert ana.texts() == ["华瑞物流"]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("", "empty"),
-        ("colour,size\nred,3", "no profile recognises"),
-        ("Name,Industry\nHarbor,Rail", "needs the column Id"),
-    ],
-)
-def test_a_file_that_is_no_export_says_why(world, text, cause):
-    ran = world.run("import", world.file("a.csv", text))
-    assert (ran.code, cause in ran.err) == (2, True)
+def test_an_empty_file_says_so(world):
+    ran = world.run("import", world.file("a.csv", ""))
+    assert (ran.code, "empty" in ran.err) == (2, True)
 
 
 def test_other_files_in_a_folder_are_passed_over_with_a_note(world):

@@ -51,14 +51,33 @@ SET was = properties(r), was._valid_to = row.valid_to, was._until = row.until,
 DELETE r
 
 // name: save_references
+// One that is replaced has been withdrawn first.
 UNWIND $rows AS row
-MERGE (r:Reference {id: row.id})
-SET r = row
+CREATE (r:Reference)
+SET r = row, r.commit = $commit
 
 // name: withdraw_references
+// What another commit made is kept, so that reverting this one can bring it back.
 UNWIND $ids AS id
 MATCH (r:Reference {id: id})
+WHERE r.space IN $spaces
+CALL (r) {
+  FILTER r.commit IS NULL OR r.commit <> $commit
+  CREATE (past:PastReference)
+  SET past = properties(r), past.ended_by = $commit
+}
 DELETE r
+
+// name: confirm_records
+// A later export said the same again. That is bookkeeping and no change, so it makes no version.
+UNWIND $rows AS row
+MATCH (m:Memory {_id: row[0]})
+WHERE m._space IN $spaces AND m._version = row[1]
+SET m._row_digest = row[2], m._exported_at = CASE WHEN m._exported_at > $at THEN m._exported_at ELSE $at END
+
+// name: save_inferred_profile
+MERGE (p:InferredProfile {source: $source, title: $title, space: $space})
+SET p.text = $text, p.commit = $commit
 
 // name: record_commit
 // One audit record for each transaction, in that transaction. Scopes are listed so that patterns can find them.
@@ -68,6 +87,13 @@ SET c.spaces = c.spaces + [space IN $spaces WHERE NOT space IN c.spaces]
 CREATE (a:Audit)
 SET a = $audit
 FOREACH (scope IN $scopes | MERGE (:Scope {tenant: $commit.tenant, name: scope}))
+
+// name: unfinished_commit
+// An import of the same files that stopped part of the way. Its locks are held, so it is not still running.
+MATCH (c:Commit {fingerprint: $fingerprint})
+WHERE c.status IN ['open', 'abandoned'] AND c.reverted_by IS NULL
+RETURN c.id AS id, c.exported_at AS exported_at
+ORDER BY c.at DESC LIMIT 1
 
 // name: finish_commit
 MATCH (c:Commit {id: $id})

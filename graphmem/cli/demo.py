@@ -6,7 +6,8 @@ import sys
 
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, session, show
 from graphmem.cli.db import browser_advice
-from graphmem.cli.importing import describe, embed_backlog
+from graphmem.cli.import_report import describe
+from graphmem.cli.importing import embed_backlog
 from graphmem.settings import Settings
 from graphmem.text.embedder import load_embedder
 

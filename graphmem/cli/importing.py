@@ -1,25 +1,21 @@
 """graphmem import"""
 
-import codecs
 import sys
-from collections import Counter
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 from graphmem import worker
 from graphmem.access.callers import local_caller
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, progress, session, show
-from graphmem.ingest.catalogue import profile_named
-from graphmem.ingest.cells import Conventions
-from graphmem.ingest.files import find_exports
-from graphmem.ingest.load import ImportOptions, import_exports
-from graphmem.ingest.report import FileReport, ImportReport, Outcome
+from graphmem.cli.import_report import describe, warnings
 from graphmem.model.caller import checked_scope
-from graphmem.model.errors import Invalid
+from graphmem.model.clock import now
+from graphmem.model.ids import new_id
 from graphmem.settings import Settings
 from graphmem.store import graph
 from graphmem.store.database import Database
@@ -27,18 +23,22 @@ from graphmem.store.gate import Gate
 from graphmem.text.embedder import load_embedder
 
 TOO_MANY_REJECTED = 3
+NOT_ARCHIVED = 4
 MOST_EMBEDDED_HERE = 2000  # memories; a larger backlog is left to a worker
-MOST_LISTED = 100
 
 
 def import_files(
-    paths: Annotated[list[Path], typer.Argument(help="CSV files, or folders of them, in any order.")],
+    paths: Annotated[list[Path], typer.Argument(help="Exports, wiki pages, archives or folders, in any order.")],
     scope: Annotated[str | None, typer.Option(help="Who may read these records. New ones go to org.")] = None,
+    notes_scope: Annotated[str | None, typer.Option(help="Who may read internal notes on tickets.")] = None,
     source: Annotated[str | None, typer.Option(help="The system that they come from, if you have several.")] = None,
-    profile: Annotated[str | None, typer.Option(help="Instead of choosing from the header.")] = None,
+    profile: Annotated[list[str] | None, typer.Option(help="A profile's name, file or folder. Repeatable.")] = None,
     exported_at: Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", help="Default: now.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Archive the records that these files no longer have.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Even if that is more than a tenth of them.")] = False,
     max_rejected: Annotated[int, typer.Option(min=0, help="Exit with 3 if more rows are rejected.")] = 0,
+    save_to: Annotated[Path | None, typer.Option(help="A folder for rejected rows and inferred profiles.")] = None,
     encoding: Annotated[str, typer.Option(help="Such as cp1252, gb18030 or utf-16.")] = "utf-8",
     dayfirst: Annotated[bool | None, typer.Option("--dayfirst/--monthfirst", help="How to read 03/04/2026.")] = None,
     comma: Annotated[bool | None, typer.Option("--decimal-comma/--decimal-point", help="How to read 1,250.")] = None,
@@ -46,23 +46,29 @@ def import_files(
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
-    """Load Salesforce and ServiceNow exports. Good rows load even if others are rejected."""
-    scope = None if scope is None else checked_scope(scope)
-    options = ImportOptions(scope=scope, source=source, exported_at=exported_at, dry_run=dry_run)
-    told = Conventions(dayfirst, comma, _zone(timezone) if timezone else UTC)
-    exports, notes = find_exports(paths, _codec(encoding), profile_named(profile) if profile else None, told)
+    """Load exports and wiki pages. Good rows load even if others are rejected."""
+    from graphmem.ingest import catalogue, run
+    from graphmem.ingest.options import ImportOptions
+
+    scope, notes_scope = (None if each is None else checked_scope(each) for each in (scope, notes_scope))
+    what = {"scope": scope, "notes_scope": notes_scope, "source": source, "exported_at": exported_at}
+    how = {"encoding": encoding, "dayfirst": dayfirst, "decimal_comma": comma, "timezone": timezone}
+    options = ImportOptions.model_validate(what | how | {"dry_run": dry_run, "full": full})
+    chosen = catalogue.load_profiles(profile or [])
+    folder = save_to or (None if dry_run else Settings().home / "imports" / f"{now():%Y%m%d-%H%M%S}-{new_id()[:4]}")
     with session(tenant) as (database, caller):
-        with progress("Importing", sum(export.rows for export in exports)) as advance:
-            report = import_exports(database, caller, exports, options, advance)
-        report.passed_over = notes
+        with _Terminal(agreed=yes, may_ask=not dry_run) as terminal:
+            door = run.Door(folder, terminal.show, terminal.confirm)
+            report = run.import_files(database, caller, paths, options, chosen, door)
         show(as_json, report.model_dump(), describe(report))
         if as_json:
-            sys.stderr.writelines(f"{line}\n" for file in report.files for line in _rejections(file))
-            sys.stderr.writelines(f"Passed over {note}\n" for note in notes)
+            sys.stderr.writelines(f"{line}\n" for line in warnings(report))
         if report.commit:
             embed_backlog(database, tenant)
     if report.rejected > max_rejected:
         raise typer.Exit(TOO_MANY_REJECTED)
+    if report.unconfirmed:
+        raise typer.Exit(NOT_ARCHIVED)
 
 
 def embed_backlog(database: Database, tenant: str) -> None:
@@ -77,42 +83,22 @@ def embed_backlog(database: Database, tenant: str) -> None:
             worker.drain(database, embedder, caller.spaces, advance)
 
 
-def describe(report: ImportReport) -> str:
-    lines = [line for file in report.files for line in _file_lines(file)]
-    lines += [f"Passed over {note}" for note in report.passed_over]
-    ending = "Dry run: nothing was written." if report.dry_run else "Nothing has changed, so nothing was written."
-    return "\n".join([*lines, f"Commit {report.commit}" if report.commit else ending])
+class _Terminal(Progress):
+    """The progress bar, which steps aside for a question."""
 
+    def __init__(self, *, agreed: bool, may_ask: bool) -> None:
+        console = Console(stderr=True)
+        super().__init__(console=console, transient=True, disable=not console.is_terminal)
+        self._agreed, self._may_ask = agreed, may_ask
+        self._task = self.add_task("", total=None)
 
-def _file_lines(file: FileReport) -> list[str]:
-    counts = ", ".join(f"{count:,} {outcome}" for outcome in Outcome if (count := getattr(file, outcome)))
-    lines = [f"{file.path} ({file.profile}): {file.rows:,} row{'s' * (file.rows != 1)}{': ' * bool(counts)}{counts}"]
-    lines += [f"  {line}" for line in _rejections(file)]
-    first_lines = {skip.cause: skip.line for skip in reversed(file.skips)}
-    for cause, count in Counter(skip.cause for skip in file.skips).most_common(MOST_LISTED):
-        lines.append(f"  skipped: line {first_lines[cause]} {cause}" + f" (and {count - 1:,} more)" * (count > 1))
-    return lines + [
-        f"  unresolved: {each.count:,} in {each.column} (first on line {each.first_line}): {each.cause}"
-        for each in sorted(file.waiting, key=lambda each: each.column)
-    ]
+    def show(self, doing: str, done: int, total: int) -> None:
+        self.update(self._task, description=doing, completed=done or None, total=total or None)
 
-
-def _rejections(file: FileReport) -> list[str]:
-    listed = file.rejections[:MOST_LISTED]
-    lines = [f"rejected: {file.path}, line {each.line}, column {each.column}: {each.cause}" for each in listed]
-    return lines + [f"and {file.rejected - len(listed):,} more, which --json lists"] * (file.rejected > len(listed))
-
-
-def _codec(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-    except LookupError as error:
-        raise Invalid(f"--encoding: {encoding} is not known; try utf-8, cp1252, gb18030 or utf-16.") from error
-    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-
-
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise Invalid(f"--timezone: {name} is not known; use a name such as Asia/Shanghai.") from error
+    def confirm(self, loss: str) -> bool:
+        if self._agreed or not (self._may_ask and sys.stdin.isatty() and self.console.is_terminal):
+            return self._agreed
+        self.stop()
+        answer = typer.confirm(f"{loss}. Archive them?", err=True)
+        self.start()
+        return answer

@@ -12,10 +12,9 @@ from pydantic import BaseModel
 from graphmem.access.callers import authenticate
 from graphmem.access.keys import NewKey, create_key, revoke_key
 from graphmem.access.users import grant
-from graphmem.ingest.cells import Conventions
-from graphmem.ingest.files import find_exports
-from graphmem.ingest.load import ImportOptions, import_exports
+from graphmem.ingest.options import ImportOptions
 from graphmem.ingest.report import ImportReport
+from graphmem.ingest.run import Door, import_files
 from graphmem.memory.create import create_memory
 from graphmem.memory.inputs import NewMemory
 from graphmem.model.accounts import Person
@@ -77,8 +76,8 @@ class Demo:
     def import_exports(self) -> Iterator[ImportReport]:
         admin = replace(self.admin, reads=self.admin.reads | set(_COMPANY.exports.values()))
         for folder, scope in _COMPANY.exports.items():
-            exports, _ = find_exports([_HERE / "exports" / folder], "utf-8", None, Conventions())
-            report = import_exports(self.database, admin, exports, ImportOptions(scope=scope), lambda _: None)
+            paths = [_HERE / "exports" / folder]
+            report = import_files(self.database, admin, paths, ImportOptions(scope=scope), [], Door())
             for file in report.files:
                 file.path = Path(file.path).name
             yield report

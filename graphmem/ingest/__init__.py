@@ -1,1 +1,1 @@
-"""Files in: CSV exports become entities, events and links, as the profiles in importers/ describe."""
+"""Files in: exports become entities, events and links, and wiki pages become rules and procedures."""

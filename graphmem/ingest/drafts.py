@@ -1,153 +1,157 @@
-"""Turns a table's rows into drafts: typed values, a key, and the references that they state."""
+"""Reads a table's rows: first just enough to know each again, then, if it is news, all its values."""
 
+import hashlib
 import re
-import string
 from collections import Counter
-from dataclasses import dataclass, field
-from datetime import date, datetime
+from dataclasses import dataclass
 
 from graphmem.ingest.cells import Conventions, Value, currency_of, read_cell
 from graphmem.ingest.origin import Origin
-from graphmem.ingest.profile import CellType, EdgeColumns, Profile, ReferenceColumn
-from graphmem.ingest.table import BadRow, Column, Row, Table
+from graphmem.ingest.profile import CellType, PackedComments, ScopeColumn
+from graphmem.ingest.sheet import BadRow, Row
+from graphmem.ingest.table import Column, Table
+from graphmem.ingest.values import REF, Values, normal_id
+from graphmem.model.caller import checked_scope
 from graphmem.model.clock import instant
+from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest
-from graphmem.model.vocabulary import RESERVED_LINKS, link_type_for, snake_case
+from graphmem.model.memory import Update
+from graphmem.model.vocabulary import snake_case
 
-Values = dict[str, Value | None]  # by attribute; None is an empty cell
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_TEXTS = (CellType.TEXT, CellType.IDENTIFIER)
 
 
-class Repeat(Exception):
+class Skip(Exception):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
-    """What a reference cell holds."""
-
-    column: ReferenceColumn
-    key: str | None = None  # of a record that is known by id or by name
-    name: str | None = None  # of a person, group or company that is known by this name alone
+@dataclass(slots=True)
+class Keyed:
+    row: Row
+    key: str  # empty for a row that is a link or a note with no id, until its values are read
+    digest: str
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
-    type: str
-    start: str
-    end: str
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Draft:
-    line: int
+    row: Row
     key: str
     digest: str
     values: Values
-    targets: list[Target] = field(default_factory=list)
-    edge: Edge | None = None
+    scope: str | None  # None: a new record goes to org, and a stored one stays where it is
+    restricted: Values  # by column
+    comments: list[Update]
+    logged: bool = False  # it is one of several rows that tell its event's history
 
 
 class Drafter:
-    """Drafts one file's rows, and remembers their keys to notice repeats."""
-
     def __init__(self, table: Table, conventions: dict[Column, Conventions], origin: Origin) -> None:
-        self.profile = profile = table.profile
-        self.origin = origin
-        self.keys: dict[str, int] = {}  # each with its line
-        self._rows: dict[str, int] = {}
+        self.table, self.profile, self.origin = table, table.profile, origin
+        profile, columns = table.profile, table.columns
+        self.keyless = profile.id not in columns
+        self._conventions = conventions
+        self._lines: dict[bytes, int] = {}  # by a row's digest
         self._lookalikes: Counter[str] = Counter()
-        self._headings = {column.name: column.heading for column in conventions}
-        self._columns = [
-            (place, column, snake_case(column.name), conventions[column])
-            for place, column in enumerate(table.columns())
-            if column.name not in profile.dropped
-        ]
+        self._logged = bool(profile.event and profile.event.log)
+        self._packed = profile.event.comments if profile.event else None
+        apart = {*profile.dropped, *profile.restricted, self._packed.column if self._packed else None}
+        self._ordinary = [(each, snake_case(name)) for name, each in columns.items() if name not in apart]
+        self._raw = {profile.id, profile.second_id, profile.note.about if profile.note else None}
+        self._raw |= {profile.edge.start, profile.edge.end} if profile.edge else set()
+        self._references = {each.column for each in profile.references}
+        # A row is the same only if it is read in the same way.
+        reading = digest(profile.model_dump(), origin.scope, table.sheet.header, list(conventions.values()))
+        self._reading = hashlib.blake2b(reading.encode(), digest_size=16)
 
-    def heading(self, column: str) -> str:
-        return self._headings.get(column, column)
-
-    def draft(self, row: Row) -> Draft:
+    def keyed(self, row: Row) -> Keyed:
         if row.fault:
             raise row.fault
-        values = self._values(row)
-        content = digest(self.profile.title, self.origin.scope, sorted(values.items()))
-        if content in self._rows:
-            raise Repeat(f"repeats line {self._rows[content]}")
-        edge = self._edge(values, self.profile.edge) if self.profile.edge else None
-        key = self.origin.key(self.profile.record, edge.type, edge.start, edge.end) if edge else self._key(values)
-        if key in self.keys and edge:
-            raise Repeat(f"repeats line {self.keys[key]}")
-        if key in self.keys:
-            raise BadRow(self.heading(self.profile.id), f"line {self.keys[key]} has the same id, with other values")
-        self.keys[key] = self._rows[content] = row.line
-        present = [each for each in self.profile.references if snake_case(each.column) in values]
-        return Draft(row.line, key, content, values, [self._target(each, values) for each in present], edge)
+        if self.profile.skip:
+            raise Skip(self.profile.skip)
+        hashed = self._reading.copy()
+        hashed.update("\x1f".join(row.cells).encode(errors="surrogatepass"))
+        content = hashed.digest()
+        if content in self._lines:
+            raise Skip(f"repeats line {self._lines[content]}")
+        keyed = Keyed(row, self._key(row), content.hex())
+        self._lines[content] = row.line
+        return keyed
 
-    def _values(self, row: Row) -> Values:
+    def draft(self, keyed: Keyed) -> Draft:
+        row, columns = keyed.row, self.table.columns
         values: Values = {}
-        for place, column, attribute, conventions in self._columns:
-            text = "" if row.cells[place] in self.profile.blank else row.cells[place]
-            text = self.profile.codes.get(column.name, {}).get(text, text)
-            try:
-                values[attribute] = read_cell(text, column.type, conventions) if text else None
-            except ValueError as error:
-                raise BadRow(column.heading, str(error)) from error
+        for column, attribute in self._ordinary:
+            values[attribute] = value = self._value(row, column)
             if column.type is CellType.NUMBER:
-                values[f"{attribute}_currency"] = currency_of(text)
-        return values
+                values[f"{attribute}_currency"] = None if value is None else currency_of(row.cells[column.place])
+            elif column.name in self._references:
+                worded = column.display is not None and value is not None and value != row.cells[column.place]
+                values[attribute + REF] = row.cells[column.place] or None if worded else None
+        restricted = {name: self._value(row, columns[name]) for name in self.profile.restricted if name in columns}
+        scope = self._scope(row, self.profile.scope) if self.profile.scope else self.origin.scope
+        comments = self._comments(row, self._packed) if self._packed and self._packed.column in columns else []
+        return Draft(row, keyed.key, keyed.digest, values, scope, restricted, comments, self._logged)
 
-    def _key(self, values: Values) -> str:
+    def _value(self, row: Row, column: Column) -> Value | None:
+        text = row.cells[column.place]
+        if column.display is not None and column.type in _TEXTS and column.name not in self._raw:
+            text = row.cells[column.display] or text
+        if column.repeats:
+            text = ", ".join(filter(None, (text, *(row.cells[place] for place in column.repeats))))
+        if not text or text in self.profile.blank:
+            return None
+        if column.name in self.profile.codes:
+            text = self.profile.codes[column.name].get(text, text)
+        return text if column.type in _TEXTS else self._read(text, column, column.type)
+
+    def _read(self, text: str, column: Column, type_: CellType) -> Value:
+        try:
+            return read_cell(text, type_, self._conventions[column])
+        except ValueError as error:
+            raise BadRow(column.name, str(error)) from error
+
+    def _text(self, row: Row, name: str) -> str:
+        value = self._value(row, column) if (column := self.table.columns.get(name)) else None
+        return "" if value is None else str(value)
+
+    def _key(self, row: Row) -> str:
         profile = self.profile
-        if id_ := normal_id(text_of(values, profile.id), profile):
-            if re.fullmatch(r"\d[.,]\d+E\+\d+", id_, re.IGNORECASE):
-                raise BadRow(self.heading(profile.id), f"a spreadsheet has rounded this id to {id_}: export it again")
+        if profile.edge or (profile.note and self.keyless):
+            return ""
+        if id_ := normal_id(self._text(row, profile.id), profile):
+            if "+" in id_ and _ROUNDED.fullmatch(id_):
+                raise BadRow(profile.id, f"a spreadsheet has rounded this id to {id_.upper()}: export it again")
             if profile.foreign_ids and profile.foreign_ids.fullmatch(id_):
-                raise BadRow(self.heading(profile.id), f"{id_.upper()} is not the id of any {profile.record}")
+                raise BadRow(profile.id, f"{id_.upper()} is not the id of any {profile.record}")
             return self.origin.key(profile.record, id_)
-        if not profile.key_without_id or snake_case(profile.id) in values:
-            raise BadRow(self.heading(profile.id), "it is empty, and a record needs its id")
-        likeness = digest([text_of(values, column).casefold() for column in profile.key_without_id])
+        if not (profile.key_without_id and self.keyless):
+            raise BadRow(profile.id, "it is empty, and a record needs its id")
+        likeness = digest([self._text(row, column).casefold() for column in profile.key_without_id])
         self._lookalikes[likeness] += 1
-        return self.origin.key(profile.record, likeness, self._lookalikes[likeness])
+        return self.origin.key(profile.record, likeness, 1 if self._logged else self._lookalikes[likeness])
 
-    def _target(self, column: ReferenceColumn, values: Values) -> Target:
-        if not (id_ := normal_id(text := text_of(values, column.column), self.profile)):
-            return Target(column)
-        if column.named and not self.profile.opaque.fullmatch(text):
-            return Target(column, name=" ".join(text.split()))
-        return Target(column, key=self.origin.key(column.to, id_))
+    def _scope(self, row: Row, by: ScopeColumn) -> str | None:
+        text = " ".join(self._text(row, by.column).casefold().split())
+        listed = next((scope for cell, scope in by.values.items() if cell.casefold() == text), None)
+        if scope := listed or (by.template.replace("{}", text) if by.template and text else by.otherwise):
+            try:
+                return checked_scope(scope)
+            except Invalid as error:
+                raise BadRow(by.column, str(error).removesuffix(".")) from error
+        if text or by.required:
+            raise BadRow(by.column, f"the profile gives no scope for {repr(text[:40]) if text else 'an empty cell'}")
+        return self.origin.scope
 
-    def _edge(self, values: Values, columns: EdgeColumns) -> Edge:
-        for column in (columns.start, columns.link, columns.end):
-            if not text_of(values, column):
-                raise BadRow(self.heading(column), "it is empty, and a relationship needs both ends and a type")
-        wording = text_of(values, columns.link)
-        type_ = link_type_for(wording.partition("::")[0])
-        if self.profile.opaque.fullmatch(wording):
-            raise BadRow(self.heading(columns.link), "it holds the type's id: export its name, as a display value")
-        if not type_ or len(type_) > 64 or type_ in RESERVED_LINKS:
-            raise BadRow(self.heading(columns.link), f"{wording[:40]!r} cannot be the type of a link")
-        start, end = (normal_id(text_of(values, column), self.profile) for column in (columns.start, columns.end))
-        return Edge(type_, self.origin.key(columns.between, start), self.origin.key(columns.between, end))
-
-
-def text_of(values: Values, *columns: str) -> str:
-    """The first of these cells that is filled."""
-    return next((str(value) for column in columns if (value := values.get(snake_case(column))) is not None), "")
-
-
-def time_of(values: Values, columns: list[str]) -> datetime | None:
-    cells = (values.get(snake_case(column)) for column in columns)
-    return next((instant(value) for value in cells if isinstance(value, date)), None)
-
-
-def normal_id(text: str, profile: Profile) -> str:
-    """Salesforce ids differ by case, and come with or without three characters that spell out that case."""
-    if profile.ids == "text":
-        return " ".join(text.casefold().split())
-    if text.startswith("0" * 15):  # its way of writing "none"
-        return ""
-    if len(text) != 15:
-        return text
-    cases = (sum(text[start + bit].isupper() << bit for bit in range(5)) for start in (0, 5, 10))
-    return text + "".join((string.ascii_uppercase + "012345")[case] for case in cases)
+    def _comments(self, row: Row, packed: PackedComments) -> list[Update]:
+        column, comments = self.table.columns[packed.column], []
+        alike: Counter[tuple[object, ...]] = Counter()
+        for cell in filter(None, (row.cells[place] for place in (column.place, *column.repeats))):
+            parts = found.groupdict() if (found := packed.pattern.match(cell)) else {"text": cell}
+            stamp, type_ = parts.get("at"), CellType.TIME
+            at = self._read(stamp, column, type_) if stamp else None
+            moment = instant(at) if at else None  # type: ignore[arg-type]
+            alike[mark := (moment, parts.get("by"))] += 1
+            text, key = parts["text"].strip(), digest(*mark, alike[mark])
+            comments.append(Update(at=moment or self.origin.exported_at, text=text, by=parts.get("by"), key=key))
+        return comments

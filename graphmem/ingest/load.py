@@ -1,184 +1,173 @@
-"""Runs an import: one commit, in many atomic batches."""
+"""Loads one table, in atomic batches."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
-from graphmem.ingest.drafts import Draft, Drafter, Repeat
-from graphmem.ingest.files import Export
-from graphmem.ingest.links import Linker
-from graphmem.ingest.origin import Origin
+from graphmem.ingest.drafts import Draft, Drafter, Keyed, Skip
+from graphmem.ingest.events import place_in_log, step_of
+from graphmem.ingest.ledger import Ledger
 from graphmem.ingest.plan import Plan
-from graphmem.ingest.records import DEFAULT_SCOPE
-from graphmem.ingest.report import FileReport, ImportReport, Outcome, Verdict
-from graphmem.ingest.table import BadRow
-from graphmem.model.caller import Caller, Role
-from graphmem.model.changes import ChangeSet, Commit
-from graphmem.model.clock import now
-from graphmem.model.ids import digest
-from graphmem.model.memory import Reference
-from graphmem.store import records
-from graphmem.store.database import Database
-from graphmem.store.gate import Gate
-from graphmem.store.writer import Writer, finish_commit, write
+from graphmem.ingest.records import Reviser
+from graphmem.ingest.rejects import Rejects
+from graphmem.ingest.report import FileReport, Outcome, Part, Verdict
+from graphmem.ingest.sheet import BadRow, Row
+from graphmem.model.errors import Stale
+from graphmem.model.memory import Kind, Link, Memory
+from graphmem.store.records import RecordState
 
 BATCH = 1000
+LOG_BATCH = 5000  # it is split into rounds, which would otherwise be small
+ATTEMPTS = 5
+RECONFIRMED_AFTER = 3600  # seconds
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ImportOptions:
-    scope: str | None = None
-    source: str | None = None
-    exported_at: datetime | None = None
-    dry_run: bool = False
-
-
-def import_exports(
-    database: Database, caller: Caller, exports: list[Export], options: ImportOptions, advance: Callable[[int], None]
-) -> ImportReport:
-    caller.require(Role.IMPORTER)
-    caller = replace(caller, reads=caller.reads | {caller.writable(options.scope or DEFAULT_SCOPE)})
-    run = _Import(database, caller, options, advance)
-    try:
-        files = run.load(exports)
-    except Exception:
-        finish_commit(database, run.commit, "abandoned")
-        raise
-    wrote = not options.dry_run and finish_commit(database, run.commit, "done")
-    return ImportReport(commit=run.commit.id if wrote else None, dry_run=options.dry_run, files=files)
+R = TypeVar("R")
 
 
 @dataclass
-class _File:
-    export: Export
+class Load:
+    ledger: Ledger
     drafter: Drafter
     report: FileReport
+    part: Part
+    rejects: Rejects | None
+    dated: bool  # the user said when the export was made
+    on_entities: Callable[[list[Memory]], None]
+    lines: dict[str, int] = field(default_factory=dict)  # by key, the row that stands for it
+    scopes: set[str] = field(default_factory=set)  # of its records
+    created: int = 0
+    unknown_rows: int = 0  # rejected before it was clear which record they are
+    spared: set[str] = field(default_factory=set)  # the keys of other rows that did not load
 
-    @property
-    def turn(self) -> tuple[bool, bool, int]:
-        """Targets load first where that can be told, which leaves fewer references to wait."""
-        profile = self.export.table.profile
-        return bool(profile.edge), bool(profile.event), len({each.to for each in profile.references})
+    def __post_init__(self) -> None:
+        drafter, sheet = self.drafter, self.drafter.table.sheet
+        file = replace(sheet, path=Path(sheet.path).name).place
+        self._reviser = Reviser(drafter.profile, drafter.origin, file, keyless=drafter.keyless)
+        self._clocked = any(column in drafter.table.columns for column in drafter.profile.changed)
+
+    def run(self, unfinished: Container[str | None], advance: Callable[[int], None]) -> None:
+        event = self.drafter.profile.event
+        for rows in batches(self.drafter.table.sheet.rows(), LOG_BATCH if event and event.log else BATCH):
+            keyed = self._each(rows, self.drafter.keyed, lambda row: row)
+            states = self.ledger.states({each.key: self.drafter.origin.scope for each in keyed if each.key})
+            drafts = self._each(self._news(keyed, states), self.drafter.draft, lambda each: each.row)
+            for place, round_ in enumerate(self._rounds(drafts)):
+                self._load(round_, None if place or self.drafter.profile.scope else states, unfinished)
+            self.part.rows += len(rows)
+            advance(len(rows))
+        self.part.notes += self.drafter.table.sheet.notes
+
+    def _each(self, items: Iterable[T], read: Callable[[T], R], row_of: Callable[[T], Row]) -> list[R]:
+        good = []
+        for item in items:
+            try:
+                good.append(read(item))
+            except BadRow as fault:
+                key = item.key if isinstance(item, Keyed) else ""
+                self._count(Verdict(row_of(item).line, Outcome.REJECTED, fault.cause, fault.column), row_of(item), key)
+            except Skip as reason:
+                self._count(Verdict(row_of(item).line, Outcome.SKIPPED, str(reason)), row_of(item), "")
+        return good
+
+    def _news(self, keyed: list[Keyed], states: dict[str, RecordState]) -> list[Keyed]:
+        """An unchanged row is counted here, from its digest alone. A digest says nothing of restricted fields."""
+        profile, exported_at = self.drafter.profile, self.drafter.origin.exported_at
+        if not states or profile.restricted or profile.note or (profile.event and profile.event.log):
+            return keyed
+        news, later, resumed = [], [], []
+        # With no clock in its rows, only the export's date keeps an older one from undoing what this one confirms.
+        stale = -1.0 if self._clocked else int(exported_at.timestamp()) - (0 if self.dated else RECONFIRMED_AFTER)
+        for each in keyed:
+            state = states.get(each.key)
+            if (
+                not state
+                or state.row_digest != each.digest
+                or self.lines.setdefault(each.key, each.row.line) != each.row.line
+            ):
+                news.append(each)
+                continue
+            self.scopes.add(state.scope)
+            if (state.exported_at or 0) < stale and self.ledger.may_write(state.scope):
+                later.append((state.id, state.version, each.digest))
+            if state.commit == self.ledger.commit.id and not profile.event:
+                resumed.append(state.id)
+        self.report.add(Outcome.UNCHANGED, len(keyed) - len(news))
+        self.ledger.confirm(later, exported_at)
+        self.on_entities(list(self.ledger.memories(resumed).values()))
+        return news
+
+    def _rounds(self, drafts: list[Draft]) -> Iterable[list[Draft]]:
+        """A record's rows go to successive rounds, so that each row meets what the one before it left."""
+        profile, origin = self.drafter.profile, self.drafter.origin
+        if profile.edge or profile.note:
+            return [drafts] if drafts else []
+        if profile.event and profile.event.log:
+            drafts = sorted(drafts, key=lambda each: place_in_log(step_of(each.values, profile, origin.exported_at)))
+        seen: Counter[str] = Counter()
+        rounds = defaultdict(list)
+        for draft in drafts:
+            rounds[seen[draft.key]].append(draft)
+            seen[draft.key] += 1
+        return rounds.values()
+
+    def _load(
+        self, drafts: list[Draft], states: dict[str, RecordState] | None, unfinished: Container[str | None]
+    ) -> None:
+        plan = self._written(drafts, states, unfinished)
+        self.ledger.confirm(plan.agreed, self.drafter.origin.exported_at)
+        self.scopes |= plan.scopes
+        by_line = {draft.row.line: draft for draft in drafts}
+        for verdict in sorted(plan.verdicts, key=lambda each: each.line):
+            self._count(verdict, by_line[verdict.line].row, by_line[verdict.line].key)
+        self._count_closed([link for link, at in plan.changes.closed if at != link.valid_from])
+        self.on_entities([each.after for each in plan.changes.revisions if each.after.kind is Kind.ENTITY])
+
+    def _written(
+        self, drafts: list[Draft], states: dict[str, RecordState] | None, unfinished: Container[str | None]
+    ) -> Plan:
+        """If someone edits a record between the plan and the write, the plan is made again."""
+        for left in reversed(range(ATTEMPTS)):
+            if states is None:
+                states = self.ledger.states({each.key: each.scope for each in drafts if each.key})
+            plan = Plan(self.ledger, self.drafter, self._reviser, unfinished, self.lines)
+            plan.make(drafts, {each.key: states[each.key] for each in drafts if each.key in states})
+            try:
+                self.ledger.write(plan.changes)
+                break
+            except Stale:
+                if not left:
+                    raise
+                states = None
+        return plan
+
+    def _count(self, verdict: Verdict, row: Row, key: str) -> None:
+        table, profile = self.drafter.table, self.drafter.profile
+        if verdict.outcome is Outcome.REJECTED:
+            verdict = replace(verdict, column=table.heading(verdict.column))
+            self.unknown_rows += not key or self.drafter.keyless
+            self.spared.add(key)
+            if self.rejects:
+                problem = (
+                    f"line {row.line}" + f", column {verdict.column}" * bool(verdict.column) + f": {verdict.cause}"
+                )
+                self.part.rejected_file = str(self.rejects.add(table.sheet, row, problem))
+        elif verdict.orphan and profile.note:
+            self.report.count_unresolved(row.line, self.part.name, profile.note.about, f"it {verdict.cause}", None)
+        self.created += verdict.outcome is Outcome.CREATED
+        self.report.count(verdict, self.part.name)
+
+    def _count_closed(self, links: list[Link]) -> None:
+        self.report.closed += len(links)
+        some = links[: self.report.wants("closed")]
+        names = self.ledger.memories(id_ for link in some for id_ in (link.start, link.end))
+        for link in (each for each in some if each.start in names and each.end in names):
+            self.report.sample("closed", f"{names[link.start].name} {link.type} {names[link.end].name}")
 
 
-@dataclass
-class _Import:
-    database: Database
-    caller: Caller
-    options: ImportOptions
-    advance: Callable[[int], None]
-    commit: Commit = field(default_factory=lambda: Commit("import", batched=True))
-    # What a dry run would have stored.
-    _rehearsal: Linker = field(default_factory=Linker)
-    _rehearsed: dict[str, Reference | None] = field(default_factory=dict)
-
-    def load(self, exports: list[Export]) -> list[FileReport]:
-        exported_at = self.options.exported_at or now()
-        files = [self._file(export, exported_at) for export in exports]
-        queue = sorted(files, key=lambda file: file.turn)
-        for place, file in enumerate(queue):
-            unfinished = {each.drafter.profile.record for each in queue[place:] if each.drafter.profile.known_by_name}
-            self._load_file(file, unfinished)
-        for source in {file.drafter.origin.source for file in files}:
-            self._resolve_waiting(source, files)
-        return [file.report for file in files]
-
-    def _file(self, export: Export, exported_at: datetime) -> _File:
-        table = export.table
-        origin = Origin(
-            self.caller.tenant, self.options.source or table.profile.source, self.options.scope, exported_at
-        )
-        report = FileReport(path=str(table.path), profile=table.profile.title)
-        return _File(export, Drafter(table, export.conventions, origin), report)
-
-    def _load_file(self, file: _File, unfinished: set[str]) -> None:
-        for drafts in _batches(_drafts(file)):
-            done = file.report.rows
-            for verdict in self._load_batch(file, drafts, unfinished):
-                file.report.count(verdict)
-            self.advance(file.report.rows - done)
-        for remarks in (file.report.rejections, file.report.skips):
-            remarks.sort(key=lambda remark: remark.line)
-
-    def _load_batch(self, file: _File, drafts: list[Draft], unfinished: set[str]) -> list[Verdict]:
-        states = records.record_states(self._gate(), [draft.key for draft in drafts])
-        same = {each.key for each in drafts if each.key in states and states[each.key].row_digest == each.digest}
-        verdicts = [Verdict(draft.line, Outcome.UNCHANGED) for draft in drafts if draft.key in same]
-
-        def plan(gate: Gate, linker: Linker) -> tuple[ChangeSet, list[Verdict]]:
-            planned = Plan(gate, file.drafter, linker, file.export.table.path.name, unfinished)
-            planned.make([draft for draft in drafts if draft.key not in same])
-            return planned.changes, planned.verdicts
-
-        return verdicts + (self._apply(file.drafter.origin.source, plan) if len(same) < len(drafts) else [])
-
-    def _resolve_waiting(self, source: str, files: list[_File]) -> None:
-        stored = chain.from_iterable(records.waiting_references(self._gate(), source, BATCH))
-        rehearsed = [each for each in self._rehearsed.values() if each and each.waiting and each.source == source]
-        known = set(self._rehearsed)
-        for batch in _batches(chain((each for each in stored if each.id not in known), rehearsed)):
-            ids = self._rehearsal.find(self._gate(), batch)
-            ready = []
-            for each in batch:
-                found = [len(ids[each.start]), len(ids[each.end])]
-                if found == [1, 1]:
-                    ready.append(each)
-                else:
-                    _report_unresolved(each, 0 not in found, files)
-            if ready and not self.options.dry_run:
-                self._apply(source, partial(_resolved, ready))
-
-    def _apply(self, source: str, plan: Callable[[Gate, Linker], tuple[ChangeSet, T]]) -> T:
-        if self.options.dry_run:
-            changes, result = plan(self._gate(), self._rehearsal)
-            self._rehearsed |= {each.id: None for each in changes.withdrawn}
-            self._rehearsed |= {each.id: each for each in changes.references}
-            return result
-
-        def work(writer: Writer) -> T:
-            writer.lock(digest(self.caller.tenant, "import", source))
-            changes, result = plan(writer.gate, Linker())
-            writer.apply(changes)
-            return result
-
-        return write(self.database, self.caller, self.commit, work)
-
-    def _gate(self) -> Gate:
-        return Gate(self.database.read, self.caller)
-
-
-def _drafts(file: _File) -> Iterator[Draft]:
-    for row in file.export.table.rows():
-        try:
-            yield file.drafter.draft(row)
-        except BadRow as fault:
-            file.report.count(Verdict(row.line, Outcome.REJECTED, fault.cause, fault.column))
-        except Repeat as reason:
-            file.report.count(Verdict(row.line, Outcome.SKIPPED, str(reason)))
-
-
-def _resolved(ready: list[Reference], gate: Gate, linker: Linker) -> tuple[ChangeSet, None]:
-    """They are read again under the lock, as another import may have linked them."""
-    changes = ChangeSet()
-    current = records.references(gate, [each.id for each in ready]).values()
-    linker.resolve(gate, [each for each in current if each.waiting], changes)
-    return changes, None
-
-
-def _report_unresolved(reference: Reference, ambiguous: bool, files: list[_File]) -> None:
-    for file in files:
-        if line := file.drafter.keys.get(reference.owner):
-            profile = file.drafter.profile
-            targets = {each.column: each.to for each in profile.references}
-            to = profile.edge.between if profile.edge else targets[reference.column]
-            cause = f"more than one {to} has that name" if ambiguous else f"that {to} has not been imported"
-            file.report.count_unresolved(line, file.drafter.heading(reference.column), cause)
-
-
-def _batches(items: Iterator[T]) -> Iterator[list[T]]:
-    while batch := list(islice(items, BATCH)):
+def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
         yield batch

@@ -14,6 +14,7 @@ class Origin:
     source: str
     scope: str | None  # None: new records go to org, and others stay where they are
     exported_at: datetime
+    notes_scope: str | None = None  # of internal notes
 
     def key(self, record: str, *parts: object) -> str:
         return digest(self.tenant, self.source, record, *parts)

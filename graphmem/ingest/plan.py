@@ -1,128 +1,183 @@
-"""Works out what one batch of drafts changes."""
+"""Works out what one batch of a table's rows changes. No two of them have one key."""
 
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
-from graphmem.ingest.drafts import Draft, Drafter, Edge, Target, time_of
-from graphmem.ingest.links import Linker
-from graphmem.ingest.records import DEFAULT_SCOPE, Skip, revised
-from graphmem.ingest.report import Outcome, Verdict
-from graphmem.ingest.table import BadRow
+from graphmem.ingest.drafts import Draft, Drafter, Skip
+from graphmem.ingest.ledger import Ledger
+from graphmem.ingest.links import Linker, Restatement
+from graphmem.ingest.notes import Orphan, attach, note_of
+from graphmem.ingest.origin import DEFAULT_SCOPE
+from graphmem.ingest.records import Reviser
+from graphmem.ingest.references import edge_of, references_of
+from graphmem.ingest.report import Outcome, Verdict, what_changed
+from graphmem.ingest.restricted import field_key, field_of, save_about
+from graphmem.ingest.sheet import BadRow
+from graphmem.ingest.values import text_of, time_of
 from graphmem.model.changes import ChangeSet
 from graphmem.model.ids import digest
-from graphmem.model.memory import Authority, Kind, Memory, Reference
-from graphmem.store import records
-from graphmem.store.gate import Gate
-from graphmem.text.names import caption
+from graphmem.model.memory import Link, Memory, Reference, Status
+from graphmem.model.vocabulary import ABOUT
+from graphmem.store.records import RecordState
 
 
 @dataclass
 class Plan:
-    gate: Gate
+    ledger: Ledger
     drafter: Drafter
-    linker: Linker
-    file: str
-    unfinished: set[str]  # types of record that may yet gain namesakes, so that no name is resolved to them now
+    reviser: Reviser
+    unfinished: Container[
+        str | None
+    ]  # types of record that may yet gain namesakes, so that no name is resolved to them
+    lines: dict[str, int]  # by key, the row of this table that stands for it
     changes: ChangeSet = field(default_factory=ChangeSet)
     verdicts: list[Verdict] = field(default_factory=list)
-    _stated: list[Reference] = field(default_factory=list)
-    _deferred: list[Reference] = field(default_factory=list)
-    _ended: dict[Reference, datetime] = field(default_factory=dict)
-    _named: dict[str, Memory] = field(default_factory=dict)
+    agreed: list[tuple[str, int, str]] = field(default_factory=list)  # records that only a row's spelling differs from
+    scopes: set[str] = field(default_factory=set)  # of the rows' records
+    _stored: dict[str, Memory] = field(default_factory=dict)
+    _field_links: list[Link] = field(default_factory=list)
 
-    def make(self, drafts: list[Draft]) -> None:
+    def make(self, drafts: list[Draft], states: dict[str, RecordState]) -> None:
         if self.drafter.profile.edge:
             self._edges(drafts)
+        elif self.drafter.profile.note:
+            self._notes(drafts)
         else:
-            self._records(drafts)
-        known = records.record_states(self.gate, self._named).keys() | (self.linker.planned.keys() & self._named.keys())
-        for key in self._named.keys() - known:
-            self._save(None, self._named[key])
-        self.linker.close(self.gate, self._ended, self.changes)
-        waiting = self.linker.resolve(self.gate, self._stated, self.changes)
-        self.changes.references += waiting + self._deferred
+            self._records(drafts, states)
 
-    def _records(self, drafts: list[Draft]) -> None:
-        states = records.record_states(self.gate, [draft.key for draft in drafts])
-        stored = {each.record_key: each for each in self.gate.memories(s.id for s in states.values()).values()}
-        columns = [each.column for each in self.drafter.profile.references]
-        references = records.references(self.gate, [digest(key, column) for key in states for column in columns])
+    @contextmanager
+    def _judging(self, draft: Draft) -> Iterator[None]:
+        try:
+            yield
+        except BadRow as fault:
+            self.verdicts.append(Verdict(draft.row.line, Outcome.REJECTED, fault.cause, fault.column))
+        except Skip as reason:
+            self.verdicts.append(
+                Verdict(draft.row.line, Outcome.SKIPPED, str(reason), orphan=isinstance(reason, Orphan))
+            )
+
+    def _require(self, *scopes: str) -> None:
+        for scope in scopes:
+            if not self.ledger.may_write(scope):
+                raise BadRow(None, f"this key may not write to the scope {scope}")
+
+    def _records(self, drafts: list[Draft], states: dict[str, RecordState]) -> None:
+        profile, ledger = self.drafter.profile, self.ledger
+        twins = {self._twin_key(each): each.scope for each in drafts if profile.fixed and each.key in states}
+        self._stored = ledger.records(states | ledger.states(twins))
+        fields = {field_key(key, column): scope for key in self._stored for column, scope in profile.restricted.items()}
+        facts = ledger.records(ledger.states(fields))
+        self._stored |= facts
+        self._field_links = [x for x in ledger.open_links(fact.id for fact in facts.values()) if x.type == ABOUT]
+        rows: list[tuple[Verdict, Restatement]] = []
         for draft in drafts:
-            try:
-                outcome = self._record(draft, stored.get(draft.key), references)
-                self.verdicts.append(Verdict(draft.line, outcome))
-            except BadRow as fault:
-                column = self.drafter.heading(fault.column or "")
-                self.verdicts.append(Verdict(draft.line, Outcome.REJECTED, fault.cause, column))
-            except Skip as reason:
-                self.verdicts.append(Verdict(draft.line, Outcome.SKIPPED, str(reason)))
+            with self._judging(draft):
+                rows.append(self._record(draft))
+        linker = Linker(ledger, self.changes, self.unfinished)
+        relinked = linker.restate([row for _, row in rows], [each.column for each in profile.references])
+        for verdict, row in rows:
+            unchanged = verdict.outcome is Outcome.UNCHANGED
+            moved = unchanged and row.owner in relinked
+            self.verdicts.append(replace(verdict, outcome=Outcome.UPDATED, sample="its links") if moved else verdict)
 
-    def _record(self, draft: Draft, before: Memory | None, references: dict[str, Reference]) -> Outcome:
-        drafter = self.drafter
-        after = revised(before, draft, drafter.profile, drafter.origin, f"{self.file}:{draft.line}")
-        if after == before:
-            return Outcome.UNCHANGED
-        self._save(before, after)
-        since = (after.state_from if before else None) or after.dated
-        for target in draft.targets:
-            id_ = digest(draft.key, target.column.column)
-            end = self._named_key(target, after.scope) if target.name else target.key
-            edge = Edge(target.column.link, draft.key, end) if end else None
-            wanted = self._reference(id_, draft, target.column.column, edge, after.scope, since) if edge else None
-            self._restate(references.get(id_), wanted, since, None if target.name else target.column.to)
-        return Outcome.UPDATED if before else Outcome.CREATED
+    def _record(self, draft: Draft) -> tuple[Verdict, Restatement]:
+        profile, origin = self.drafter.profile, self.drafter.origin
+        draft, doubt = self._told_apart(draft)
+        before = self._stored.get(draft.key)
+        stored = before if before and not before.undone else None
+        after = self.reviser.revised(before, draft)
+        if doubt and not stored:
+            after = replace(after, status=Status.PENDING)
+        fields = self._fields(draft, after, stored)
+        self._require(after.scope, (stored or after).scope, *(x.scope for pair in fields for x in pair if x))
+        self.scopes.add(after.scope)
+        if after is not before:
+            self.changes.save(before, after)
+        elif after.row_digest and not draft.logged:
+            self.agreed.append((after.id, after.version, draft.digest))
+        for was, fact in fields:
+            save_about(self.changes, was, fact, after.id, [x for x in self._field_links if x.start == fact.id])
+        outcome = (
+            Outcome.CREATED if not stored else Outcome.UPDATED if after is not before or fields else Outcome.UNCHANGED
+        )
+        since = (after.state_from if stored else None) or after.dated
+        sample = what_changed(stored, after) if stored else after.name
+        held = doubt if after.status is Status.PENDING else None
+        row = Restatement(draft.key, references_of(after, profile, origin, since), since, before.id if before else None)
+        return Verdict(draft.row.line, outcome, sample=sample, held=held), row
+
+    def _told_apart(self, draft: Draft) -> tuple[Draft, str | None]:
+        """Instances number their tickets alike, so one id can be two records. The second is held for review,
+        unless both are in one file with different second ids: then their source itself has both."""
+        profile, first = self.drafter.profile, self._stored.get(draft.key)
+        doubt, rival = None, self.lines.get(draft.key)
+        if first and profile.fixed:
+            twin = self._stored.get(twin_key := self._twin_key(draft))
+            difference = None if first.undone else self.reviser.is_another(first, draft.values)
+            if difference or (twin and not twin.undone):
+                ids = [text_of(each, profile.second_id or "") for each in (first.attributes, draft.values)]
+                vouched = rival not in (None, draft.row.line) and all(ids) and ids[0] != ids[1]
+                doubt = None if vouched else f"the stored {profile.record} with this {profile.id} {difference}"
+                draft = replace(draft, key=twin_key)
+        if (line := self.lines.setdefault(draft.key, draft.row.line)) != draft.row.line and not draft.logged:
+            raise BadRow(profile.id, f"line {line} has the same id, with other values")
+        return draft, doubt
+
+    def _twin_key(self, draft: Draft) -> str:
+        profile = self.drafter.profile
+        opened = time_of(draft.values, profile.fixed)
+        return digest(draft.key, text_of(draft.values, profile.second_id or "").casefold(), opened and opened.date())
+
+    def _fields(self, draft: Draft, record: Memory, stored: Memory | None) -> list[tuple[Memory | None, Memory]]:
+        changed = []
+        for column, value in draft.restricted.items():
+            before = self._stored.get(field_key(draft.key, column))
+            after = field_of(
+                before, record, column, value, self.drafter.profile.restricted[column], self.drafter.origin
+            )
+            if after and after is not before:
+                changed.append((before, after))
+        if changed and stored:
+            self.reviser.require_newer(draft, stored)
+        return changed
 
     def _edges(self, drafts: list[Draft]) -> None:
         profile, origin = self.drafter.profile, self.drafter.origin
-        references = records.references(self.gate, [draft.key for draft in drafts])
+        rows: list[tuple[Draft, Reference]] = []
         for draft in drafts:
-            assert draft.edge and profile.edge
-            before = references.get(draft.key)
-            scope = origin.scope or (before.scope if before else DEFAULT_SCOPE)
-            since = time_of(draft.values, profile.created) or origin.exported_at
-            wanted = self._reference(
-                draft.key, draft, f"{profile.edge.start} or {profile.edge.end}", draft.edge, scope, since
-            )
-            changed = self._restate(before, wanted, origin.exported_at, profile.edge.between)
-            outcome = Outcome.UNCHANGED if not changed else Outcome.UPDATED if before else Outcome.CREATED
-            self.verdicts.append(Verdict(draft.line, outcome))
+            with self._judging(draft):
+                since = time_of(draft.values, profile.created) or origin.exported_at
+                edge = edge_of(draft.values, profile, origin, draft.scope or DEFAULT_SCOPE, since)
+                if (line := self.lines.setdefault(edge.id, draft.row.line)) != draft.row.line:
+                    raise Skip(f"repeats line {line}")
+                rows.append((draft, edge))
+        stored = {each.id: each for each in self.ledger.references(edge.id for _, edge in rows)}
+        wanted, moved = [], {}
+        for draft, edge in rows:
+            with self._judging(draft):
+                before = stored.get(edge.id)
+                self.scopes.add(scope := draft.scope or (before or edge).scope)
+                if before and before.scope == scope:
+                    self.verdicts.append(Verdict(draft.row.line, Outcome.UNCHANGED))
+                    continue
+                self._require(scope, (before or edge).scope)
+                if before:
+                    moved[before] = before.valid_from or origin.exported_at
+                wanted.append(replace(edge, valid_from=before.valid_from) if before else edge)
+                outcome = Outcome.UPDATED if before else Outcome.CREATED
+                self.verdicts.append(Verdict(draft.row.line, outcome, sample=f"{edge.type} {edge.value}"))
+        linker = Linker(self.ledger, self.changes, self.unfinished)
+        linker.close_edges(moved)
+        linker.resolve(wanted)
 
-    def _reference(self, id_: str, draft: Draft, column: str, edge: Edge, scope: str, since: datetime) -> Reference:
-        ends = {"type": edge.type, "start": edge.start, "end": edge.end, "source": self.drafter.origin.source}
-        return Reference(id=id_, owner=draft.key, column=column, scope=scope, valid_from=since, waiting=True, **ends)
-
-    def _restate(self, before: Reference | None, wanted: Reference | None, at: datetime, to: str | None) -> bool:
-        if before and wanted and (before.end, before.scope) == (wanted.end, wanted.scope):
-            return False
-        if before and wanted and before.end == wanted.end:  # only its scope moves
-            wanted = replace(wanted, valid_from=before.valid_from)
-            at = before.valid_from or at
-        if before:
-            self._ended[before] = at
-            self.changes.withdrawn.append(before)
-        if wanted:
-            (self._deferred if to in self.unfinished else self._stated).append(wanted)
-        return True
-
-    def _named_key(self, target: Target, scope: str) -> str:
-        """A bare name makes an entity in each scope that uses it, so that no scope learns of another's rows."""
-        assert target.name
-        origin, name = self.drafter.origin, caption(target.name)
-        key = origin.key(target.column.to, "named", scope, name.casefold())
-        if key not in self._named:
-            self._named[key] = Memory(
-                kind=Kind.ENTITY,
-                type=target.column.named,
-                name=name,
-                text=name,
-                scope=scope,
-                authority=Authority.SYSTEM_OF_RECORD,
-                source=origin.source,
-                record_key=key,
-            )
-        return key
-
-    def _save(self, before: Memory | None, after: Memory) -> None:
-        self.changes.save(before, after)
-        for key in filter(None, (after.record_key, after.record_handle)):
-            self.linker.planned[key].add(after.id)
+    def _notes(self, drafts: list[Draft]) -> None:
+        notes: dict[int, Reference] = {}
+        for draft in drafts:
+            with self._judging(draft):
+                note = note_of(draft, self.drafter.profile, self.drafter.origin)
+                if (line := self.lines.setdefault(note.owner, draft.row.line)) != draft.row.line:
+                    raise Skip(f"repeats line {line}")
+                self._require(*([] if note.inherits_scope else [note.scope]))
+                notes[draft.row.line] = note
+        self.verdicts += attach(self.ledger, self.changes, notes)

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
+
+from graphmem.model.memory import Memory
+from graphmem.text.describe import words
+from graphmem.text.names import caption
+
+SAMPLES = 3
+MOST_REMARKS = 1000  # in each list; the counts are whole
 
 
 class Outcome(StrEnum):
@@ -20,22 +27,54 @@ class Verdict:
     outcome: Outcome
     cause: str | None = None
     column: str | None = None
+    sample: str | None = None  # what was made or changed
+    held: str | None = None  # why it waits for review
+    orphan: bool = False  # it is a note that does not say what it is on
 
 
 class Remark(BaseModel):
     line: int
+    part: str | None = None
     column: str | None = None
     cause: str
 
 
 class Unresolved(BaseModel):
     column: str
+    part: str | None = None
     cause: str
     count: int = 0
     first_line: int
+    samples: list[str] = []
 
 
-class FileReport(BaseModel):
+class Part(BaseModel):
+    """One table of a file."""
+
+    name: str | None = Field(description="The worksheet, element or key.")
+    profile: str | None
+    rows: int = 0
+    notes: list[str] = Field(default=[], description="What was left out, such as a footer.")
+    inferred: list[str] = Field(default=[], description="What was inferred, where no profile fitted.")
+    profile_text: str | None = Field(default=None, description="The inferred profile, to edit.")
+    profile_file: str | None = None
+    rejected_file: str | None = None
+
+
+class Sampled(BaseModel):
+    samples: dict[str, list[str]] = Field(default={}, description="A few of each count.")
+
+    def sample(self, count: str, text: str) -> None:
+        if len(samples := self.samples.setdefault(count, [])) < SAMPLES and text not in samples:
+            samples.append(text)
+
+    def wants(self, count: str) -> int:
+        return SAMPLES - len(self.samples.get(count, ()))
+
+
+class FileReport(Sampled):
+    """rows = created + updated + unchanged + skipped + rejected. A page's rows are its rules and procedures."""
+
     path: str
     profile: str
     rows: int = 0
@@ -44,33 +83,76 @@ class FileReport(BaseModel):
     unchanged: int = 0
     skipped: int = 0
     rejected: int = 0
-    unresolved: int = 0  # references, not rows
+    unresolved: int = Field(default=0, description="References, not rows.")
+    held: int = Field(default=0, description="Rows whose records wait for review.")
+    closed: int = Field(default=0, description="Links that ended, and a page's statements that did.")
+    parts: list[Part] = []
     rejections: list[Remark] = []
     skips: list[Remark] = []
+    holds: list[Remark] = []
     waiting: list[Unresolved] = []
 
-    def count(self, verdict: Verdict) -> None:
-        self.rows += 1
-        setattr(self, verdict.outcome, getattr(self, verdict.outcome) + 1)
+    def count(self, verdict: Verdict, part: str | None = None) -> None:
+        self.add(verdict.outcome, 1)
         if verdict.cause:
             remarks = self.rejections if verdict.outcome is Outcome.REJECTED else self.skips
-            remarks.append(Remark(line=verdict.line, column=verdict.column, cause=verdict.cause))
+            _remark(remarks, verdict.line, part, verdict.column, verdict.cause)
+        elif verdict.sample and verdict.outcome is not Outcome.UNCHANGED:
+            self.sample(verdict.outcome, caption(verdict.sample, 160))
+        if verdict.held:
+            self.held += 1
+            _remark(self.holds, verdict.line, part, None, verdict.held)
 
-    def count_unresolved(self, line: int, column: str, cause: str) -> None:
-        self.unresolved += 1
-        like = next((each for each in self.waiting if (each.column, each.cause) == (column, cause)), None)
+    def sort(self) -> None:
+        for remarks in (self.rejections, self.skips, self.holds):
+            remarks.sort(key=lambda remark: (remark.part or "", remark.line))
+
+    def add(self, outcome: Outcome, rows: int) -> None:
+        counts = vars(self)  # setting a field through pydantic costs more than an unchanged row does
+        counts["rows"] += rows
+        counts[outcome.value] += rows
+
+    def count_unresolved(self, line: int, part: str | None, column: str, cause: str, value: str | None) -> None:
+        vars(self)["unresolved"] += 1
+        like = next(
+            (each for each in self.waiting if (each.part, each.column, each.cause) == (part, column, cause)), None
+        )
         if not like:
-            self.waiting.append(like := Unresolved(column=column, cause=cause, first_line=line))
-        like.count += 1
-        like.first_line = min(like.first_line, line)
+            self.waiting.append(like := Unresolved(column=column, part=part, cause=cause, first_line=line))
+        vars(like).update(count=like.count + 1, first_line=min(like.first_line, line))
+        if value and value not in like.samples and (len(like.samples) < SAMPLES or value < like.samples[-1]):
+            like.samples = sorted([*like.samples, value])[:SAMPLES]
 
 
-class ImportReport(BaseModel):
-    commit: str | None = None  # None if nothing was written
+class ImportReport(Sampled):
+    commit: str | None = Field(default=None, description="Null if nothing was written.")
     dry_run: bool = False
+    resumed: bool = Field(default=False, description="It finished an import that had stopped part of the way.")
     files: list[FileReport] = []
+    merged: int = Field(default=0, description="Pairs of records that are surely the same.")
+    doubtful: int = Field(default=0, description="Pairs that may be, and wait for review.")
+    archived: int = Field(default=0, description="Records and links that a full export no longer has.")
+    unconfirmed: list[str] = Field(default=[], description="Why records that vanished were not archived.")
     passed_over: list[str] = []
 
     @property
     def rejected(self) -> int:
         return sum(file.rejected for file in self.files)
+
+
+def what_changed(before: Memory, after: Memory) -> str:
+    if after is before:
+        return after.name
+    old, new = ({"name": x.name, "scope": x.scope, "status": x.status} | x.attributes for x in (before, after))
+    keys = [key for key in dict.fromkeys(["name", *after.shown, *new, *old]) if old.get(key) != new.get(key)]
+    changes = [f"{words(key)} {_brief(old.get(key))} → {_brief(new.get(key))}" for key in keys[:SAMPLES]]
+    return f"{caption(after.name, 50)}: {'; '.join(changes) or 'a new update'}"
+
+
+def _brief(value: object) -> str:
+    return "(empty)" if value is None else caption(str(value).removesuffix("+00:00"), 30)
+
+
+def _remark(remarks: list[Remark], line: int, part: str | None, column: str | None, cause: str) -> None:
+    if len(remarks) < MOST_REMARKS:
+        remarks.append(Remark(line=line, part=part, column=column, cause=cause))

@@ -12,7 +12,7 @@ from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid, Stale
-from graphmem.model.memory import Authority, Kind, Memory, Status, Update
+from graphmem.model.memory import EDITED_BY, Authority, Kind, Memory, Status, Update
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.store import graph
 from graphmem.store.writer import Writer
@@ -20,7 +20,6 @@ from graphmem.text.describe import spell, whole_word
 from graphmem.text.names import caption
 
 _PLAIN_FIELDS = {"scope", "pinned", "importance", "confidence"}
-_EDITED_BY = ", edited by "
 
 
 def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> Memory:
@@ -82,10 +81,10 @@ def _patched(before: Memory, asked: Patch, caller: Caller) -> Memory:
 
 def _in_the_editors_word(memory: Memory, editor: str, authority: Authority) -> Memory:
     """It no longer says just what its source said. Without its digest, a record is compared at the next import."""
-    source = memory.source.partition(_EDITED_BY)[0]
+    source = memory.source.partition(EDITED_BY)[0]
     return replace(
         memory,
-        source=source if memory.source == editor else f"{source}{_EDITED_BY}{editor}",
+        source=source if memory.source == editor else f"{source}{EDITED_BY}{editor}",
         authority=min(authority, memory.authority, key=lambda each: each.rank),
         row_digest=memory.row_digest if authority is Authority.REVIEWED else None,
     )

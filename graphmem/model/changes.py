@@ -1,5 +1,6 @@
 """What one transaction changes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -12,6 +13,7 @@ class Commit:
     action: str
     id: str = field(default_factory=new_id)
     batched: bool = False  # spans many transactions, and stays open until it is finished
+    details: Mapping[str, object] = field(default_factory=dict)  # kept with it; never content
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ from pydantic import BaseModel
 from graphmem.model.clock import ALWAYS, FOREVER, now, ticks
 from graphmem.model.ids import new_id
 
+EDITED_BY = ", edited by "  # joins a source to whoever changed what it said
+
 
 class Kind(StrEnum):
     ENTITY = "entity"
@@ -99,6 +101,7 @@ class Memory:
     record_type: str | None = None  # within its source
     record_key: str | None = None
     record_handle: str | None = None  # how rows that know it only by name find it
+    keyless: bool | None = None  # its export had no ids
     row_digest: str | None = None
     exported_at: datetime | None = None
 
@@ -193,7 +196,21 @@ class Reference:
     scope: str
     source: str
     valid_from: datetime | None
-    waiting: bool = True
+    waiting: bool = True  # only a row that is itself a link is kept once it is resolved
+    record: str | None = None  # the type of its owner
+    to: str | None = None  # the type of its target
+    value: str | None = None  # the target as the row spells it
+    others: tuple[str, ...] = ()  # keys that the target has if it is of another type
+    label: str | None = None  # the target's name
+    label_key: str | None = None
+    named: str | None = None  # the type of entity that stands in for a missing target
+    note: str | None = None  # an Update as JSON, which is to be appended to the target
+    inherits_scope: bool | None = None  # that note goes wherever its target is
+    exported_at: datetime | None = None
+
+    @property
+    def can_stand_in(self) -> bool:
+        return bool(self.named and self.label)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -13,7 +13,7 @@ from graphmem import localdb
 from graphmem.model.errors import SetupError, Unavailable
 from graphmem.settings import Settings
 from graphmem.store.migrations import migrate
-from graphmem.store.queries import SYSTEM, Row, T, Work
+from graphmem.store.queries import SYSTEM, WRITE, Row, T, Work
 
 OLDEST_SERVER = (2026, 6)  # filters inside the vector index
 RETRY_SECONDS = 1.0
@@ -65,6 +65,14 @@ class Database:
 
         with self._session(WRITE_ACCESS) as session:
             return session.execute_write(attempt)
+
+    @contextmanager
+    def holding(self, locks: Iterable[str]) -> Iterator[None]:
+        """Hold locks across many transactions, waiting for them first. A process that dies lets go of them at once."""
+        with self._session(WRITE_ACCESS) as session:
+            transaction = session.begin_transaction(timeout=0)
+            transaction.run(WRITE["lock"], ids=sorted(locks)).consume()
+            yield  # closing the session rolls it back
 
     def ping(self) -> None:
         self.read(SYSTEM["ping"])

@@ -1,6 +1,7 @@
 """Keeps passages, names and vectors in step with their memories."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from graphmem.model.caller import space_of
@@ -24,24 +25,43 @@ def tenant_name_key(tenant: str, key: str) -> str:
     return f"{_shelf(tenant)}{key}"
 
 
-def derive(run: Run, tenant: str, revisions: list[Revision], embed: Embed | None) -> list[Memory]:
-    """Rewrite these memories' passages and names, and return those that still need vectors."""
-    vectors = _forget(run, tenant, [each.before for each in revisions if each.before])
-    findable = [each.after for each in revisions if _findable(each.after)]
+@dataclass(frozen=True)
+class Entries:
+    """What search holds of some memories, before and after they change."""
+
+    stale: list[str]  # their ids
+    stale_names: list[Row]
+    passages: list[tuple[Memory, str, Row]]  # each with its gist
+    names: list[Row]
+
+
+def entries(tenant: str, revisions: list[Revision]) -> Entries:
+    stale = [each.before for each in revisions if each.before]
+    findable = [(each.after, gate) for each in revisions if _findable(gate := _gate(each.after, tenant))]
+    return Entries(
+        [memory.id for memory in stale],
+        [row for memory in stale for row in _name_rows(memory, _gate(memory, tenant), tenant)],
+        [(memory, gist, row) for memory, gate in findable for gist, row in _passage_rows(memory, gate)],
+        [row for memory, gate in findable for row in _name_rows(memory, gate, tenant)],
+    )
+
+
+def derive(run: Run, changed: Entries, embed: Embed | None) -> list[Memory]:
+    """Rewrite passages and names, and return the memories that still need vectors."""
+    vectors = _forget(run, changed)
     allowance = MOST_EMBEDDED_AT_ONCE
     rows, waiting = [], {}
-    for memory in findable:
-        for gist, row in _passage_rows(memory, tenant):
-            row["vector"] = vectors.get(row["gist"])
-            if not row["vector"] and embed and allowance:
-                row["vector"], allowance = embed(gist), allowance - 1
-            if not row["vector"]:
-                waiting[memory.id] = memory
-            rows.append(row)
+    for memory, gist, row in changed.passages:
+        vector = vectors.get(row["gist"])
+        if not vector and embed and allowance:
+            vector, allowance = embed(gist), allowance - 1
+        if not vector:
+            waiting[memory.id] = memory
+        rows.append(row | {"vector": vector} if vector else row)
     if rows:
         run(WRITE["create_passages"], rows=rows)
-    if names := [row for memory in findable for row in _name_rows(memory, tenant)]:
-        run(WRITE["create_names"], rows=names)
+    if changed.names:
+        run(WRITE["create_names"], rows=changed.names)
     return list(waiting.values())
 
 
@@ -56,18 +76,15 @@ def fill_vectors(run: Run, ids: list[str], embed: Embed) -> None:
     run(WRITE["set_vectors"], rows=rows)
 
 
-def _forget(run: Run, tenant: str, memories: list[Memory]) -> dict[str, bytes]:
-    if not memories:
-        return {}
-    if names := [row for memory in memories for row in _name_rows(memory, tenant)]:
-        run(WRITE["remove_names"], rows=names)
-    removed = run(WRITE["remove_passages"], ids=[memory.id for memory in memories])
+def _forget(run: Run, changed: Entries) -> dict[str, bytes]:
+    if changed.stale_names:
+        run(WRITE["remove_names"], rows=changed.stale_names)
+    removed = run(WRITE["remove_passages"], ids=changed.stale) if changed.stale else []
     return {row["gist"]: row["vector"] for row in removed if row["vector"]}
 
 
-def _findable(memory: Memory) -> bool:
-    since, until = memory.window()
-    return since <= until
+def _findable(gate: Row) -> bool:
+    return bool(gate["since"] <= gate["until"])
 
 
 def _gate(memory: Memory, tenant: str) -> Row:
@@ -75,8 +92,7 @@ def _gate(memory: Memory, tenant: str) -> Row:
     return {"memory": memory.id, "space": space_of(tenant, memory.scope), "since": since, "until": until}
 
 
-def _passage_rows(memory: Memory, tenant: str) -> list[tuple[str, Row]]:
-    gate = _gate(memory, tenant)
+def _passage_rows(memory: Memory, gate: Row) -> list[tuple[str, Row]]:
     tags = [gate["space"], memory.kind, *[ENDED] * (gate["until"] <= ticks(now()))]
     shared = gate | {"kind": memory.kind, "tags": " ".join(tags)}
     return [
@@ -89,8 +105,7 @@ def _passage_id(memory: Memory, place: int) -> str:
     return f"{memory.id}-{place}" if place else memory.id
 
 
-def _name_rows(memory: Memory, tenant: str) -> list[Row]:
-    gate = _gate(memory, tenant)
+def _name_rows(memory: Memory, gate: Row, tenant: str) -> list[Row]:
     return [
         gate | {"key": tenant_name_key(tenant, key), "spelling": spelling, "naming": naming}
         for key, (spelling, naming) in names_of(memory).items()

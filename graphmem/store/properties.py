@@ -1,7 +1,7 @@
 """Memories, links and references as Neo4j properties, and back. Our own properties begin with `_`."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import fields
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -16,6 +16,7 @@ from graphmem.store.queries import Row
 
 _OWN = {f"_{each.name}": each.name for each in fields(Memory) if each.name not in ("name", "attributes")}
 _LINK = {f"_{each.name}": each.name for each in fields(Link)}
+_REFERENCE = [each.name for each in fields(Reference)]
 _TIMES_AS_TEXT = frozenset({"_recorded_at", "_valid_from", "_state_from", "_exported_at"})
 
 
@@ -73,11 +74,16 @@ def neighbour_from(row: Row) -> Neighbour:
 
 def reference_properties(reference: Reference, tenant: str) -> Row:
     waiting_in = digest(tenant, reference.source) if reference.waiting else None
-    return asdict(reference) | {"space": space_of(tenant, reference.scope), "waiting_in": waiting_in}
+    return (
+        {name: getattr(reference, name) for name in _REFERENCE}
+        | {"others": list(reference.others) or None}
+        | {"space": space_of(tenant, reference.scope), "waiting_in": waiting_in}
+    )
 
 
 def reference_from(properties: Row) -> Reference:
-    stored: Row = native({each.name: properties.get(each.name) for each in fields(Reference)})
+    stored: Row = native({name: properties.get(name) for name in _REFERENCE})
+    stored["others"] = tuple(stored["others"] or ())
     return Reference(**stored)
 
 

@@ -1,38 +1,87 @@
 """Gated reads for an import."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 from graphmem.model.ids import digest
-from graphmem.model.memory import Reference
+from graphmem.model.memory import EDITED_BY, Reference
 from graphmem.store.gate import Gate
 from graphmem.store.properties import reference_from
 
 
-@dataclass(frozen=True, slots=True)
-class RecordState:
+class RecordState(NamedTuple):
     id: str
-    row_digest: str | None
+    version: int
     scope: str
+    row_digest: str | None
+    exported_at: float | None  # in seconds
+    commit: str
 
 
-def record_states(gate: Gate, keys: Iterable[str]) -> dict[str, RecordState]:
-    rows = gate.ask("record_states", keys=wanted) if (wanted := list(keys)) else []
-    return {row["key"]: RecordState(row["id"], row["row_digest"], row["scope"]) for row in rows}
+class Bearer(NamedTuple):
+    """A record that a key stands for."""
+
+    id: str
+    scope: str
+    by_handle: bool
+    keyless: bool
 
 
-def record_ids(gate: Gate, keys: Iterable[str]) -> dict[str, list[str]]:
-    rows = gate.ask("record_ids", keys=wanted) if (wanted := list(keys)) else []
-    return {row["key"]: row["ids"] for row in rows}
+class Waiting(NamedTuple):
+    """A reference, as far as it shows what it waits for."""
+
+    id: str
+    owner: str
+    column: str
+    scope: str
+    start: str
+    end: str
+    others: Iterable[str]
+    label_key: str | None
+    to: str | None
+    value: str | None
+    can_stand_in: bool
+
+    @classmethod
+    def of(cls, reference: Reference) -> "Waiting":
+        return cls._make([*(getattr(reference, name) for name in cls._fields[:-1]), reference.can_stand_in])
 
 
-def references(gate: Gate, ids: Iterable[str]) -> dict[str, Reference]:
-    rows = gate.ask("references", ids=wanted) if (wanted := list(ids)) else []
-    return {row["reference"]["id"]: reference_from(row["reference"]) for row in rows}
+def record_states(gate: Gate, keys: Iterable[str]) -> dict[str, list[RecordState]]:
+    """A key has several records only if an importer that could not read the first made another."""
+    found = defaultdict(list)
+    for key, *state in gate.ask("record_states", keys=wanted)[0]["states"] if (wanted := list(keys)) else []:
+        found[key].append(RecordState(*state))
+    return dict(found)
 
 
-def waiting_references(gate: Gate, source: str, batch: int) -> Iterator[list[Reference]]:
-    cursor = ""
-    while rows := gate.ask("waiting_references", source=digest(gate.caller.tenant, source), cursor=cursor, limit=batch):
-        yield [reference_from(row["reference"]) for row in rows]
-        cursor = rows[-1]["reference"]["id"]
+def record_bearers(gate: Gate, keys: Iterable[str]) -> dict[str, list[Bearer]]:
+    found = gate.ask("record_bearers", keys=wanted)[0]["found"] if (wanted := list(keys)) else []
+    return {key: [Bearer(*each) for each in bearers] for key, bearers in found}
+
+
+def current_keys(
+    gate: Gate, source: str, record: str, scopes: Iterable[str], exported_at: datetime, *, edges: bool
+) -> list[str]:
+    conditions = {"source": source, "record": record, "scopes": list(scopes), "exported_at": exported_at}
+    rows = gate.ask("current_edges" if edges else "current_records", edited_by=EDITED_BY, **conditions)
+    return [key for row in rows for key in row["keys"]]
+
+
+def references(gate: Gate, owners: Iterable[str]) -> list[Reference]:
+    rows = gate.ask("references", owners=wanted) if (wanted := list(owners)) else []
+    return [reference_from(row["reference"]) for row in rows]
+
+
+def waiting_references(gate: Gate, source: str, batch: int) -> Iterator[Waiting]:
+    cursor, shelf = "", digest(gate.caller.tenant, source)
+    while rows := gate.ask("waiting_references", source=shelf, cursor=cursor, limit=batch)[0]["waiting"]:
+        yield from map(Waiting._make, rows)
+        cursor = rows[-1][0]
+
+
+def inferred_profiles(gate: Gate, source: str) -> dict[str, str]:
+    """By title, as YAML."""
+    return {row["title"]: row["text"] for row in gate.ask("inferred_profiles", source=source)}

@@ -1,6 +1,5 @@
 """The write path: one transaction writes a change, its history, its search entries and its audit record."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -8,17 +7,17 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from graphmem.model.caller import Caller, space_of
-from graphmem.model.changes import ChangeSet, Commit, Revision
-from graphmem.model.clock import now, ticks
+from graphmem.model.changes import ChangeSet, Commit
+from graphmem.model.clock import now
 from graphmem.model.errors import Forbidden, Invalid, Stale
 from graphmem.model.ids import digest
-from graphmem.model.memory import Link, Memory
+from graphmem.model.memory import Memory
 from graphmem.model.vocabulary import RESERVED_LINKS
 from graphmem.store import audit, jobs
+from graphmem.store.batch import Batch
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed, derive
 from graphmem.store.gate import Gate
-from graphmem.store.properties import labels_of, link_properties, memory_properties, reference_properties
 from graphmem.store.queries import SYSTEM, WRITE, Run, T
 
 # Neo4j has room for about 65,000 edge types. Past this many, a new type is kept in `_type` alone.
@@ -61,59 +60,32 @@ class Writer:
             self._run(WRITE["lock_memories"], ids=wanted, spaces=self.caller.spaces)
 
     def apply(self, changes: ChangeSet) -> None:
-        if not changes:
-            return
-        self.scopes |= set(map(self.enter, changes.scopes()))
-        revisions = [self._stamped(each) for each in changes.revisions]
-        self._create([each.after for each in revisions if not each.before])
-        self._revise(revisions)
-        self._relink(changes)
-        jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, self.caller.tenant, revisions, self._embed))
-        self.saved |= {each.after.id: each.after for each in revisions}
-        self._record(changes, {each.after.id: each.after.version for each in revisions})
+        if changes:
+            self.send(Batch(changes, self.caller.tenant, self.commit))
 
-    def _stamped(self, revision: Revision) -> Revision:
-        before, after = revision.before, replace(revision.after, commit=self.commit.id)
-        return Revision(before, replace(after, version=before.version + 1, revised_at=now()) if before else after)
-
-    def _create(self, memories: list[Memory]) -> None:
-        by_labels = defaultdict(list)
-        for memory in memories:
-            by_labels[labels_of(memory)].append(memory_properties(memory, self.caller.tenant))
-        for labels, rows in by_labels.items():
+    def send(self, batch: Batch) -> None:
+        self.scopes |= set(map(self.enter, batch.scopes))
+        for labels, rows in batch.created.items():
             self._run(WRITE["create_memories"], labels=list(labels), rows=rows)
-
-    def _revise(self, revisions: list[Revision]) -> None:
-        rows = [
-            {
-                "properties": memory_properties(each.after, self.caller.tenant),
-                "labels": list(labels_of(each.after)),
-                "dropped_labels": list(set(labels_of(each.before)) - set(labels_of(each.after))),
-            }
-            for each in sorted(revisions, key=lambda each: each.after.id)
-            if each.before
-        ]
-        if rows and self._run(WRITE["revise_memories"], rows=rows)[0]["revised"] != len(rows):
+        if batch.revised and self._run(WRITE["revise_memories"], rows=batch.revised)[0]["revised"] < len(batch.revised):
             raise Stale("A memory changed while this was being written; try again.")
+        self._relink(batch)
+        jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed))
+        self.saved |= {each.after.id: each.after for each in batch.revisions}
+        self._record(batch)
 
-    def _relink(self, changes: ChangeSet) -> None:
+    def _relink(self, batch: Batch) -> None:
         stamp = {"commit": self.commit.id, "now": now()}
-        closed = [
-            {"id": link.id, "start": link.start, "valid_to": at, "until": ticks(at)} for link, at in changes.closed
-        ]
-        if closed:
-            self._run(WRITE["close_links"], rows=closed, **stamp)
-        by_type: dict[str, list[Link]] = defaultdict(list)
-        for link in changes.links:
-            by_type[link.type].append(link)
-        for type_, links in by_type.items():
-            rows = [link_properties(link, self.caller.tenant) for link in links]
+        if batch.closed:
+            self._run(WRITE["close_links"], rows=batch.closed, **stamp)
+        for type_, rows in batch.links.items():
             self._run(WRITE["create_links"], type=self._edge_type(type_), rows=rows, **stamp)
-        if changes.withdrawn:
-            self._run(WRITE["withdraw_references"], ids=[each.id for each in changes.withdrawn])
-        if changes.references:
-            rows = [reference_properties(each, self.caller.tenant) for each in changes.references]
-            self._run(WRITE["save_references"], rows=rows)
+        if batch.withdrawn:
+            self._run(
+                WRITE["withdraw_references"], ids=batch.withdrawn, commit=self.commit.id, spaces=self.caller.spaces
+            )
+        if batch.references:
+            self._run(WRITE["save_references"], rows=batch.references, commit=self.commit.id)
 
     def _edge_type(self, type_: str) -> str:
         if type_ not in self._link_types:
@@ -121,15 +93,13 @@ class Writer:
         has_room = len(self._link_types) < MOST_LINK_TYPES
         return type_ if has_room or type_ in self._link_types or type_ in RESERVED_LINKS else OVERFLOW_LINK_TYPE
 
-    def _record(self, changes: ChangeSet, versions: dict[str, int]) -> None:
-        links = [*changes.links, *(link for link, _ in changes.closed)]
-        ends = dict.fromkeys((end for link in links for end in (link.start, link.end)), audit.UNKNOWN_VERSION)
-        action, status = self.commit.action, "open" if self.commit.batched else "done"
-        scopes = sorted(self.scopes)
+    def _record(self, batch: Batch) -> None:
+        commit, scopes = self.commit, sorted(self.scopes)
+        about = {"id": commit.id, "action": commit.action, "status": "open" if commit.batched else "done", "at": now()}
         self._run(
             WRITE["record_commit"],
-            commit=audit.author(self.caller) | {"id": self.commit.id, "action": action, "status": status, "at": now()},
-            audit=audit.entry(self.caller, action, ends | versions, commit=self.commit.id, links=[x.id for x in links]),
+            commit=audit.author(self.caller) | about | dict(commit.details),
+            audit=audit.entry(self.caller, commit.action, batch.versions, commit=commit.id, links=batch.link_ids),
             scopes=scopes,
             spaces=[space_of(self.caller.tenant, scope) for scope in scopes],
         )

@@ -1,0 +1,77 @@
+"""Chooses each sheet's profile: the user's, a shipped one, one inferred on an earlier night, or a new inference."""
+
+from difflib import get_close_matches
+
+from graphmem.ingest.catalogue import profiles
+from graphmem.ingest.inference import as_yaml, infer
+from graphmem.ingest.profile import Profile, squash
+from graphmem.ingest.recognition import nearest, recognise
+from graphmem.ingest.sheet import Sheet
+from graphmem.ingest.table import Table
+from graphmem.model.errors import Invalid
+
+INFERRED_SOURCE = "tables"
+
+
+def as_chosen(sheets: list[Sheet], chosen: list[Profile]) -> list[Table]:
+    """No other profile steps in for these: it would not know what they restrict or drop."""
+    sources = {each.source for each in chosen}
+    companions = [each for each in profiles().values() if each.source in sources and (each.note or each.skip)]
+    tables = []
+    for sheet in sheets:
+        profile = recognise(sheet, chosen) or (recognise(sheet, companions) if sheet.part else None)
+        if not (profile := profile or recognise(sheet, chosen, chosen=True)):
+            raise Invalid(f"{sheet.place}: {_misfit(chosen)}")
+        tables.append(_checked(Table(sheet, profile)))
+    return tables
+
+
+def as_recognised(sheets: list[Sheet], remembered: list[Profile]) -> tuple[list[Table], list[str]]:
+    """The tables, and a note on each sheet that is none. An earlier inference is kept to, so that keys stay stable."""
+    tables: dict[Sheet, Table] = {}
+    for sheet in sheets:
+        if profile := recognise(sheet, profiles().values()):
+            tables[sheet] = _checked(Table(sheet, profile))
+        elif profile := recognise(sheet, remembered):
+            tables[sheet] = Table(sheet, profile, ["as on an earlier import; --profile overrides it"])
+    unknown = [sheet for sheet in sheets if sheet not in tables]
+    known: list[tuple[Profile, Sheet | None]] = [(table.profile, sheet) for sheet, table in tables.items()]
+    known += [(each, None) for each in remembered if all(table.profile is not each for table in tables.values())]
+    notes = []
+    for sheet, inference in zip(unknown, infer(unknown, known) if unknown else [], strict=True):
+        if inference.profile:
+            likeness = [near] if (near := nearest(sheet, profiles().values())) else []
+            tables[sheet] = Table(sheet, inference.profile, [*likeness, *inference.statements], as_yaml(inference))
+        else:
+            notes.append(f"{sheet.place}: {'; '.join(inference.statements).removesuffix('.')}.")
+    return [tables[sheet] for sheet in sheets if sheet in tables], notes
+
+
+def _misfit(chosen: list[Profile]) -> str:
+    if len(chosen) > 1:
+        return "it fits none of the profiles given. Add its own, or its product's name, with another --profile."
+    needed = dict.fromkeys(filter(None, [chosen[0].id or None, *chosen[0].recognise.all]))
+    return f"{chosen[0].title} needs the column{'s' * (len(needed) > 1)} {', '.join(needed)}."
+
+
+def _checked(table: Table) -> Table:
+    """A column that decides who may read must not be missed through its spelling."""
+    profile, place = table.profile, table.sheet.place
+    if profile.scope and profile.scope.required and profile.scope.column not in table.columns:
+        raise Invalid(f"{place}: {profile.title} takes each row's scope from {profile.scope.column}, which is missing.")
+    shipped = profiles().values()
+    guarded = [*profile.restricted, *profile.dropped, *([profile.scope.column] if profile.scope else [])]
+    own = [
+        column
+        for column in guarded
+        if not any(column in each.types for each in shipped if each.source == profile.source)
+    ]
+    strangers = {squash(name): column.heading for name, column in table.columns.items() if name not in profile.types}
+    for column in dict.fromkeys([*own, *profile.restricted]):
+        if column in table.columns:
+            continue
+        if like := get_close_matches(squash(column), strangers, 1, 0.8):
+            cause = f"{profile.title} guards the column {column}, and the file has {strangers[like[0]]} instead"
+            raise Invalid(f"{place}: {cause}: correct the profile, or list the second under `shown` if it is another.")
+        table.notes.append(f"{profile.title} guards the column {column}, which this file does not have")
+    return table

@@ -1,0 +1,141 @@
+"""The store as an import sees it: what is there, with what the import has sent and may not have arrived yet."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from datetime import datetime
+
+from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
+from graphmem.model.caller import Caller
+from graphmem.model.changes import ChangeSet, Commit
+from graphmem.model.errors import Forbidden
+from graphmem.model.memory import Link, Memory, Reference
+from graphmem.store import graph, imports, records
+from graphmem.store.batch import Batch
+from graphmem.store.database import Database
+from graphmem.store.gate import Gate
+from graphmem.store.records import Bearer, RecordState, Waiting
+from graphmem.store.writer import write
+
+MOST_REMEMBERED = 300_000  # keys
+WAITING_IN_A_PAGE = 5000
+
+
+class Ledger:
+    def __init__(self, database: Database, caller: Caller, commit: Commit) -> None:
+        self.caller, self.commit = caller, commit
+        self._database = database
+        self._sender = ThreadPoolExecutor(1, thread_name_prefix="import")
+        self._sending: Future[None] | None = None
+        self._unsent: dict[str, list[Bearer]] = {}  # by key and by handle
+        self._by_key: dict[str, list[Bearer]] = {}  # which record has a key cannot change while the import runs
+
+    @property
+    def gate(self) -> Gate:
+        return Gate(self._database.read, self.caller)
+
+    def may_write(self, scope: str) -> bool:
+        """A scope that only a pattern covers may be new, so it is opened to read."""
+        try:
+            self.caller.writable(scope)
+        except Forbidden:
+            return False
+        if scope not in self.caller.reads:
+            self.caller = replace(self.caller, reads=self.caller.reads | {scope})
+        return True
+
+    def states(self, wanted: Mapping[str, str | None]) -> dict[str, RecordState]:
+        """By key, given the scope that each is meant for."""
+        if not self._unsent.keys().isdisjoint(wanted):
+            self.settle()
+        return {
+            key: min(found, key=lambda each: (each.scope != (wanted[key] or DEFAULT_SCOPE), each.id))
+            if len(found) > 1
+            else found[0]
+            for key, found in records.record_states(self.gate, wanted).items()
+        }
+
+    def records(self, states: Mapping[str, RecordState]) -> dict[str, Memory]:
+        memories = self.memories(state.id for state in states.values())
+        return {key: memories[state.id] for key, state in states.items() if state.id in memories}
+
+    def memories(self, ids: Iterable[str]) -> dict[str, Memory]:
+        if wanted := list(ids):
+            self.settle()
+        return self.gate.memories(wanted)
+
+    def bearers(self, keys: Iterable[str]) -> dict[str, list[Bearer]]:
+        """The records that each key stands for: those that have it, else those whose handle it is."""
+        if len(self._by_key) > MOST_REMEMBERED:
+            self._by_key.clear()
+        wanted = set(keys)
+        found = records.record_bearers(self.gate, [key for key in wanted if key not in self._by_key])
+        self._by_key |= {key: bearers for key, bearers in found.items() if not bearers[0].by_handle}
+        found |= {key: self._by_key[key] for key in wanted if key in self._by_key}
+        return together(found, self._planned(wanted))
+
+    def open_links(self, ids: Iterable[str]) -> list[Link]:
+        return graph.open_links(self.gate, ids)
+
+    def references(self, owners: Iterable[str]) -> list[Reference]:
+        if wanted := list(owners):
+            self.settle()
+        return records.references(self.gate, wanted)
+
+    def waiting(self, source: str) -> Iterator[Waiting]:
+        self.settle()
+        return records.waiting_references(self.gate, source, WAITING_IN_A_PAGE)
+
+    def write(self, changes: ChangeSet) -> None:
+        """What only adds is sent while the next batch is planned. A revision can find its base stale, so it waits."""
+        if not changes:
+            return
+        batch = Batch(changes, self.caller.tenant, self.commit)
+        self.settle()
+        self._sending = self._sender.submit(write, self._database, self.caller, self.commit, lambda w: w.send(batch))
+        self._unsent = bearers_of(each.after for each in changes.revisions)
+        if batch.revised:
+            self.settle()
+
+    def confirm(self, rows: Sequence[tuple[str, int, str]], at: datetime) -> None:
+        if rows:
+            self.settle()
+            self._sending = self._sender.submit(imports.confirm_records, self._database, self.caller, rows, at)
+
+    def remember(self, origin: Origin, title: str, text: str) -> None:
+        """Keep an inferred profile for later nights."""
+        if self.may_write(scope := origin.scope or DEFAULT_SCOPE):
+            profile = {"source": origin.source, "title": title, "text": text}
+            imports.save_profile(self._database, self.caller, self.commit, scope, **profile)
+
+    def settle(self) -> None:
+        """Wait until all that was sent is stored."""
+        sending, self._sending, self._unsent = self._sending, None, {}
+        if sending:
+            sending.result()
+
+    def close(self) -> None:
+        self._sender.shutdown()
+
+    def _planned(self, keys: set[str]) -> dict[str, list[Bearer]]:
+        return {key: self._unsent[key] for key in keys if key in self._unsent}
+
+
+def bearers_of(memories: Iterable[Memory]) -> dict[str, list[Bearer]]:
+    found = defaultdict(list)
+    for memory in memories:
+        if memory.record_key:
+            found[memory.record_key].append(Bearer(memory.id, memory.scope, False, False))
+        if memory.record_handle and memory.status == "active":
+            found[memory.record_handle].append(Bearer(memory.id, memory.scope, True, bool(memory.keyless)))
+    return dict(found)
+
+
+def together(stored: dict[str, list[Bearer]], planned: Mapping[str, list[Bearer]]) -> dict[str, list[Bearer]]:
+    """Each record once, and those that have a key before those that only answer to it."""
+    for key, bearers in planned.items():
+        both = [*stored.get(key, ()), *bearers]
+        keyed = [each for each in both if not each.by_handle]
+        stored[key] = list({each.id: each for each in keyed or both}.values())
+    return stored

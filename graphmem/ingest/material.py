@@ -1,0 +1,66 @@
+"""Reads and checks all that an import was given, so that a file that cannot be read stops it before any write."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from graphmem.ingest.catalogue import parse_profile, profiles
+from graphmem.ingest.cells import Conventions
+from graphmem.ingest.choosing import INFERRED_SOURCE, as_chosen, as_recognised
+from graphmem.ingest.conventions import settle, survey
+from graphmem.ingest.formats import open_files
+from graphmem.ingest.options import ImportOptions
+from graphmem.ingest.profile import Profile
+from graphmem.ingest.recognition import knows
+from graphmem.ingest.sheet import Page
+from graphmem.ingest.table import Column, Table
+from graphmem.ingest.wiki import Statement, read_page
+from graphmem.model.errors import Invalid
+from graphmem.model.ids import digest
+from graphmem.store import records
+from graphmem.store.gate import Gate
+
+
+@dataclass(frozen=True)
+class Export:
+    table: Table
+    rows: int
+    conventions: dict[Column, Conventions]
+
+
+@dataclass(frozen=True)
+class Material:
+    exports: list[Export]
+    pages: list[tuple[Page, list[Statement]]]
+    passed_over: list[str]
+
+    @property
+    def rows(self) -> int:
+        return sum(each.rows for each in self.exports) + sum(len(statements) for _, statements in self.pages)
+
+    def fingerprint(self) -> str:
+        """Of the files' content, wherever they lie."""
+        files = {*(each.table.sheet.file for each in self.exports), *(page.file for page, _ in self.pages)}
+        return digest(sorted(map(_checksum, files)))
+
+
+@contextmanager
+def gather(gate: Gate, paths: list[Path], options: ImportOptions, chosen: list[Profile]) -> Iterator[Material]:
+    stored = {} if chosen else records.inferred_profiles(gate, options.source or INFERRED_SOURCE)
+    remembered = [parse_profile(text, title) for title, text in stored.items()]
+    known = partial(knows, profiles=[*chosen, *remembered, *profiles().values()])
+    with open_files(paths, options.encoding, known) as found:
+        tables, notes = (as_chosen(found.sheets, chosen), []) if chosen else as_recognised(found.sheets, remembered)
+        if not (tables or found.pages):
+            raise Invalid(" ".join(["There is nothing to import.", *[*notes, *found.passed_over][:5]]))
+        surveys = list(map(survey, tables))
+        exports = [Export(each.table, each.rows, settle(each, surveys, options.conventions)) for each in surveys]
+        yield Material(exports, [(page, read_page(page)) for page in found.pages], [*found.passed_over, *notes])
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

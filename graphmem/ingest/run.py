@@ -1,0 +1,180 @@
+"""Runs an import: one commit, in many atomic batches."""
+
+from collections.abc import Callable
+from contextlib import closing, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from graphmem.ingest.drafts import Drafter
+from graphmem.ingest.ledger import Ledger
+from graphmem.ingest.load import Load
+from graphmem.ingest.material import Export, Material, gather
+from graphmem.ingest.options import ImportOptions
+from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
+from graphmem.ingest.profile import Profile
+from graphmem.ingest.rehearsal import Rehearsal
+from graphmem.ingest.rejects import Rejects
+from graphmem.ingest.report import FileReport, ImportReport, Part
+from graphmem.ingest.vanished import Census, archive_vanished, censuses
+from graphmem.ingest.waiting import resolve_waiting
+from graphmem.ingest.wiki import plan_page
+from graphmem.model.caller import Caller, Role
+from graphmem.model.changes import Commit
+from graphmem.model.clock import now
+from graphmem.model.errors import Unavailable
+from graphmem.model.ids import digest
+from graphmem.model.vocabulary import snake_case
+from graphmem.store import imports
+from graphmem.store.database import Database
+from graphmem.store.gate import Gate
+from graphmem.store.writer import finish_commit
+
+WIKI = "wiki"
+
+
+@dataclass(frozen=True)
+class Door:
+    """What the command line or a job supplies."""
+
+    folder: Path | None = None  # for rejected rows and inferred profiles
+    progress: Callable[[str, int, int], None] = lambda doing, done, total: None
+    confirm: Callable[[str], bool] = lambda loss: False  # whether to archive more than a tenth
+
+
+def import_files(
+    database: Database, caller: Caller, paths: list[Path], options: ImportOptions, chosen: list[Profile], door: Door
+) -> ImportReport:
+    caller.require(Role.IMPORTER)
+    scopes = {caller.writable(scope) for scope in (options.scope, options.notes_scope) if scope}
+    caller = replace(caller, reads=caller.reads | scopes)
+    door.progress("Reading", 0, 0)
+    with gather(Gate(database.read, caller), paths, options, chosen) as material:
+        if options.dry_run:
+            rehearsal = Rehearsal(database, caller, Commit("import"))
+            return _Import(rehearsal, material, options, options.exported_at or now(), door).run()
+        sources = {options.source or each.table.profile.source for each in material.exports}
+        sources |= {options.source or WIKI} if material.pages else set()
+        door.progress("Waiting for another import of this source", 0, 0)
+        with imports.taking_turns(database, caller.tenant, sources):
+            return _committed(database, caller, material, options, door, sorted(sources))
+
+
+def _committed(
+    database: Database, caller: Caller, material: Material, options: ImportOptions, door: Door, sources: list[str]
+) -> ImportReport:
+    """An import that stopped part of the way goes on under its commit, so that one revert undoes all of it."""
+    asked = options.model_dump(include={"scope", "notes_scope", "source", "exported_at"})
+    fingerprint = digest(caller.tenant, caller.principal, caller.agent, material.fingerprint(), asked)
+    stopped = imports.unfinished_commit(database, fingerprint)
+    exported_at = stopped[1] if stopped else options.exported_at or now()
+    details = {"fingerprint": fingerprint, "sources": sources, "exported_at": exported_at}
+    commit = Commit("import", batched=True, details=details)
+    commit = replace(commit, id=stopped[0]) if stopped else commit
+    try:
+        report = _Import(Ledger(database, caller, commit), material, options, exported_at, door).run()
+    except BaseException:
+        with suppress(Unavailable):
+            finish_commit(database, commit, "abandoned")
+        raise
+    report.commit = commit.id if finish_commit(database, commit, "done") else None
+    report.resumed = bool(stopped)
+    return report
+
+
+@dataclass
+class _Import:
+    ledger: Ledger
+    material: Material
+    options: ImportOptions
+    exported_at: datetime
+    door: Door
+    _done: int = 0
+    _files: dict[str, FileReport] = field(default_factory=dict)
+
+    def run(self) -> ImportReport:
+        report = ImportReport(dry_run=self.options.dry_run, passed_over=self.material.passed_over)
+        folder = self.door.folder
+        with closing(self.ledger), Rejects(folder / "rejected") if folder else nullcontext() as rejects:
+            loads = [self._load_of(export, rejects) for export in self.material.exports]
+            self._tables(loads)
+            self.door.progress("Linking", 0, 0)
+            for source in sorted({each.drafter.origin.source for each in loads}):
+                report.merged += len(resolve_waiting(self.ledger, source, loads))
+            pages = self._pages()
+            for census in [*censuses(loads), *pages] if self.options.full else ():
+                archive_vanished(self.ledger, census, report, self.door.confirm)
+            self.door.progress("Matching", 0, 0)
+            self.ledger.settle()
+        report.files = list(self._files.values())
+        return report
+
+    def _origin(self, source: str) -> Origin:
+        options, tenant = self.options, self.ledger.caller.tenant
+        return Origin(tenant, options.source or source, options.scope, self.exported_at, options.notes_scope)
+
+    def _load_of(self, export: Export, rejects: Rejects | None) -> Load:
+        table, sheet, title = export.table, export.table.sheet, export.table.profile.title
+        report = self._files.setdefault(sheet.path, FileReport(path=sheet.path, profile=title))
+        part = Part(name=sheet.part, profile=title, notes=table.notes, inferred=table.inferred)
+        part.profile_text = table.profile_text
+        report.parts.append(part)
+        if table.profile_text and self.door.folder:
+            part.profile_file = str(_saved(self.door.folder / "profiles", table.profile.record, table.profile_text))
+        drafter = Drafter(table, export.conventions, self._origin(table.profile.source))
+        return Load(self.ledger, drafter, report, part, rejects, bool(self.options.exported_at), lambda _: None)
+
+    def _tables(self, loads: list[Load]) -> None:
+        queue = _targets_first(loads)
+        for place, load in enumerate(queue):
+            profile = load.drafter.profile
+            if text := load.drafter.table.profile_text:
+                self.ledger.remember(load.drafter.origin, profile.title, text)
+            later = (each.drafter.profile for each in queue[place:])
+            load.run({each.record for each in later}, self._advance)
+            load.report.sort()
+
+    def _pages(self) -> list[Census]:
+        origin = self._origin(WIKI)
+        census = Census(origin, "page", scopes={origin.scope or DEFAULT_SCOPE})
+        for page, statements in self.material.pages:
+            self.ledger.settle()
+            plan = plan_page(self.ledger.gate, page, statements, origin)
+            self.ledger.write(plan.changes)
+            report = self._files[page.path] = FileReport(path=page.path, profile=WIKI, closed=len(plan.superseded))
+            for verdict in plan.verdicts:
+                report.count(verdict)
+            for memory in plan.superseded:
+                report.sample("closed", memory.name)
+            census.seen |= plan.keys
+            census.created += report.created
+            self._advance(len(statements))
+        return [census] if self.material.pages else []
+
+    def _advance(self, rows: int) -> None:
+        self._done += rows
+        self.door.progress("Importing", self._done, self.material.rows)
+
+
+def _targets_first(loads: list[Load]) -> list[Load]:
+    """A table follows those that it points at, as far as circles allow, which leaves few references to wait."""
+    queue, left = [], list(loads)
+
+    def turn(load: Load) -> tuple[bool, int, bool]:
+        profile, coming = load.drafter.profile, {each.drafter.profile.record for each in left}
+        columns = load.drafter.table.columns
+        awaited = {each.to for each in profile.references if each.column in columns or each.label in columns}
+        logged = bool(profile.event and profile.event.log)
+        return bool(profile.edge or profile.note), len(awaited & coming - {profile.record}), logged
+
+    while left:
+        queue.append(next_ := min(left, key=turn))
+        left = [each for each in left if each is not next_]
+    return queue
+
+
+def _saved(folder: Path, record: str, text: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{snake_case(record)[:60] or 'table'}.yaml"
+    path.write_text(text, encoding="utf-8")
+    return path

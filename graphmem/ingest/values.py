@@ -1,0 +1,43 @@
+"""A row's typed values, by attribute."""
+
+import string
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from graphmem.ingest.cells import Value
+from graphmem.ingest.profile import Profile
+from graphmem.model.clock import instant
+from graphmem.model.vocabulary import snake_case
+
+Values = dict[str, Value | None]  # None is an empty cell
+REF = "_ref"  # ends the attribute that keeps a reference's id, where the export words it too
+
+_CASES = string.ascii_uppercase + "012345"
+_CAPITALS = str.maketrans(string.ascii_letters + string.digits, "0" * 26 + "1" * 26 + "0" * 10)
+
+
+def text_of(values: Values, *columns: str) -> str:
+    """The first of these cells that is filled."""
+    for column in columns:
+        if (value := values.get(snake_case(column))) is not None:
+            return str(value)
+    return ""
+
+
+def time_of(values: Values, columns: Iterable[str]) -> datetime | None:
+    for column in columns:
+        if isinstance(value := values.get(snake_case(column)), date):
+            return instant(value)
+    return None
+
+
+def normal_id(text: str, profile: Profile) -> str:
+    """Salesforce ids differ by case, and come with or without three characters that spell out that case."""
+    if profile.ids == "text" or text.isalpha() or not (text.isascii() and text.isalnum()):
+        return " ".join(text.casefold().split())
+    if text.startswith("0" * 15):  # its way of writing "none"
+        return ""
+    if len(text) != 15:
+        return text
+    bits = int(text.translate(_CAPITALS)[::-1], 2)
+    return text + _CASES[bits & 31] + _CASES[bits >> 5 & 31] + _CASES[bits >> 10]
