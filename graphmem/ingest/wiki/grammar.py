@@ -1,6 +1,7 @@
 """Tells an order from a story, a sentence at a time. The words are in grammar.yaml."""
 
 import re
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import yaml
@@ -8,35 +9,40 @@ import yaml
 _DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
 
-def _any_of(name: str, frame: str = "{}") -> re.Pattern[str]:
+def any_of(name: str, frame: str = "{}") -> re.Pattern[str]:
     return re.compile(frame.format("|".join(_DATA[name].splitlines())), re.IGNORECASE)
 
 
-BAD_MARK = "❌"
-FORBIDDING = _any_of("forbidding")
-DISOWNING = _any_of("disowning")
-STEP_HEADING = _any_of("step_headings")
-SYMPTOM_HEADING = _any_of("symptom_headings")
-SEQUENCE = _any_of("sequences")
-RULE_SET = _any_of("rule_sets")
+BINDING_COLUMN = any_of("binding_columns")
+PURPOSE_HEADING = any_of("purpose_headings")
+STEP_HEADING = any_of("step_headings")
+SYMPTOM_HEADING = any_of("symptom_headings")
+SEQUENCE = any_of("sequences")
+RULE_SET = any_of("rule_sets")
 
 _VERBS = frozenset(_DATA["verbs"].split())
 _ALSO_NOUNS = frozenset(_DATA["also_nouns"].split())
-_PREAMBLE = _any_of("preambles", r"^(?:(?:{}),? )+")
-_CONDITION = _any_of("conditions", r"(?:{})\b")
-_ASIDE = _any_of("asides")
-_OBLIGATION = _any_of("obligations")
-_ADVICE = _any_of("advice")
-_EXPECTATION = _any_of("expectations")
-_NARRATIVE = _any_of("narrative")
-_LEANING = _any_of("leaning")
-_CHINESE_ORDER = _any_of(
+_PREAMBLE = any_of("preambles", r"^(?:(?:{}),? )+")
+_CONDITION = any_of("conditions", r"(?:{})\b")
+_OPENING_CONDITION = any_of("conditions", r"^(?:(?:{})\b[^,]*, |(?:如果?|若|当|为)[^，]*，)")
+_NEGATION = any_of("negations")
+_STATIVE = frozenset(_DATA["stative_verbs"].split())
+_ASIDE = any_of("asides")
+_OBLIGATION = any_of("obligations")
+_ADVICE = any_of("advice")
+_EXPECTATION = any_of("expectations")
+_NARRATIVE = any_of("narrative")
+_DANGLING = any_of("dangling")
+_LEANING = any_of("leaning")
+_CHINESE_ORDER = any_of(
     "chinese_preambles",
     r"(?:[^，。]{{1,25}}[时后前][，,]?|(?:如果?|若)[^，。]{{1,30}}[，,])?"
     r"(?:请(?![求假])|(?:{})*(?:[在向用从对按][^，。]{{1,20}}?|[将把][^，。]{{1,20}}?)?"
     rf"(?:{'|'.join(_DATA['chinese_verbs'].split())})(?![了过的者量率人员时]))",
 )
-_CHINESE_STATEMENT = re.compile(r"^[^，]*(?:(?<![但于])是(?!否)|位于|包括|分为|会|了[。，]?$|如下)")
+_CHINESE_STATEMENT = re.compile(
+    r"^(?![请将把])[^，]*(?:(?<![但于])是(?!否)|位于|用于|包括|分为|(?<![开机工])会(?![议话])|可以|负责|了[。，]?$|如下|(?:存放?|存储|部署|运行)[在于])"
+)
 _SENTENCE = re.compile(
     r"(?:`[^`]*`|\b(?:e\.g|i\.e|vs|[ap]\.m|approx|Mrs?|Ms|Dr|No(?=\. \d))\.|.)+?"
     r"(?:[.!?][\"”’)]*(?=\s+[^a-z\s]|$)|[。！？][”）]?|$)"
@@ -53,10 +59,15 @@ _OPENS_AN_OBJECT = re.compile(
     r"the|an?|all|any|every|each|your|our|their|its|it|them|this|that|these|those|both|only|some|up|out|down|off|back"
     r"|sure|if|whether|what|which|how|when|where|who|yourself|everyone|someone|into|over|code"
 )
+_ENDS_A_CLAUSE = re.compile(
+    r"[:,]|and|or|but|before|after|until|unless|while|as|so|that|which|who|if|when(?:ever)?|where|because|once|since"
+    r"|how|what|whether|why|you|we|they"
+)
 _SUBORDINATE = re.compile(
     r"(?:\b(?:that|which|who|what|how|why|whether|where)(?: (?:you|we|i|they|it))? $)"
-    r"|(?:^|, )(?:if|when|whether|because) [^,]*$|是否$|是不是$|(?:如果|若|一旦)[^，,]*$"
+    r"|\ball $|\bwhether [^,]*$|是否$|是不是$"
 )
+_WITHIN_A_CONDITION = re.compile(r"(?:(?:^|, )(?:if|when|because) |如果|若|一旦)[^,，]*$")
 
 
 def sentences(text: str) -> list[str]:
@@ -67,11 +78,22 @@ def thoughts(text: str) -> list[list[str]]:
     """Sentences, in groups that can be understood apart."""
     groups: list[list[str]] = []
     for sentence in sentences(text):
-        if groups and _LEANING.search(_plain(sentence)):
+        if groups and (_LEANING.search(_plain(sentence)) or _shares_a_condition(groups[-1], sentence)):
             groups[-1].append(sentence)
         else:
             groups.append([sentence])
     return groups
+
+
+def _shares_a_condition(earlier: list[str], sentence: str) -> bool:
+    """In "If the disk is full, page the DBA. Delete old logs.", the second order has the condition of the first."""
+    conditional = any(main_clause(each) != each for each in earlier)
+    return conditional and main_clause(sentence) == sentence and is_imperative(sentence)
+
+
+def dangles(sentence: str) -> bool:
+    """Its condition was stated before it."""
+    return bool(_DANGLING.search(_plain(sentence)))
 
 
 def is_rule(sentence: str) -> bool:
@@ -97,18 +119,12 @@ def is_imperative(sentence: str) -> bool:
 
 
 def is_prohibition(sentence: str) -> bool:
-    return is_rule(sentence) and bool(FORBIDDING.search(_plain(sentence)))
+    return is_rule(sentence) and bool(_NEGATION.search(_plain(sentence)))
 
 
-def is_label(text: str) -> bool:
-    """A few words that head something."""
-    return 0 < len(text.encode()) <= 60 and text[-1] not in ".。!！;；"
-
-
-def is_marked_bad(text: str) -> bool:
-    return bool(
-        re.match(r"[❌✗✘✖🚫⛔👎]|:x:|\(x\)|(?:bad|wrong|incorrect|myth|错误|反例|误区)\w{0,2} ?[:：]", text, re.I)
-    )
+def main_clause(text: str) -> str:
+    """Without the "If the pod cannot start," or "To avoid an outage," that opens it."""
+    return _OPENING_CONDITION.sub("", text)
 
 
 def _plain(sentence: str) -> str:
@@ -122,7 +138,17 @@ def _asserts(text: str) -> bool:
 
 
 def _says(modal: re.Pattern[str], text: str) -> bool:
-    return any(not _SUBORDINATE.search(text[: found.start()]) for found in modal.finditer(text))
+    """The "must" of "If you must leave, say so" is not what the sentence says."""
+    splits = ((text[: found.start()], text[found.end() :]) for found in modal.finditer(text))
+    return any(
+        not _SUBORDINATE.search(before)
+        and not (_WITHIN_A_CONDITION.search(before) and _is_all_condition(before, after))
+        for before, after in splits
+    )
+
+
+def _is_all_condition(before: str, after: str) -> bool:
+    return bool(re.search("[,，]", after)) and (len(before.split()) < 5 or "when" in before.split()[-4:])
 
 
 def _clauses(text: str) -> list[str]:
@@ -143,14 +169,21 @@ def _commands(clause: str) -> bool:
 
 def _has_a_later_verb(first: str, rest: list[str]) -> bool:
     """Then its first word is a noun, as in "Use cases are listed below" and "Build jobs run at night"."""
-    for place, word in enumerate(rest):
-        if _FINITE.fullmatch(word):
-            return True
-        if _OPENS_AN_OBJECT.fullmatch(word) or re.fullmatch(
-            r"[:,]|and|or|to|before|after|until|unless|while|as|so", word
-        ):
-            return False
-        agrees = place and (word in _VERBS if rest[place - 1].endswith("s") else word[:-1] in _VERBS - _ALSO_NOUNS)
-        if first in _ALSO_NOUNS and place < 3 and (agrees or word in ("happen", "happens", "lives", "live", "vary")):
-            return True
-    return first in _ALSO_NOUNS and len(rest) < 2
+    if rest[0] in ("and", "or"):
+        return not _VERBS.intersection(rest[1:2]) or any(map(_FINITE.fullmatch, rest[:5]))
+    clause = list(takewhile(lambda word: not _ENDS_A_CLAUSE.fullmatch(word), rest))
+    if any(map(_FINITE.fullmatch, clause)):
+        return True
+    agrees = (
+        word in _STATIVE or word[:-1] in _STATIVE or (word in _VERBS and before.endswith("s") and place < 2)
+        for place, (before, word) in enumerate(pairwise(clause))
+    )
+    return first in _ALSO_NOUNS and (len(rest) < 2 or any(agrees) or _says_in_the_third_person(clause))
+
+
+def _says_in_the_third_person(clause: list[str]) -> bool:
+    """As "Release manager approves the change" does."""
+    return any(
+        word.endswith("s") and word[:-1] in _VERBS and after in ("the", "a", "an", "every", "all")
+        for word, after in pairwise(clause[1:])
+    )

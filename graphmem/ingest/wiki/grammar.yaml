@@ -4,18 +4,18 @@
 verbs: >-
   accept access acknowledge act add adjust agree alert allow announce answer apply approve archive arrange ask assess
   assign assume attach audit authenticate avoid back be begin block book bring build bump call cancel capture carry
-  change check choose clean clear click clone close collect commit communicate compare complete configure confirm
+  change check checkout choose clean clear click clone close collect commit communicate compare complete configure confirm
   connect consider consult contact convert coordinate copy cordon create debug declare decrease define delegate delete
-  deploy describe destroy detach determine disable discard disclose disconnect discuss dispose do document double-check
-  download drain drop edit email enable encrypt enforce ensure enter erase escalate establish evict examine execute exit
+  deploy describe destroy detach determine disable discard disclose disconnect discuss dispose do document draft double-check
+  download drain drive drop edit email enable encrypt enforce ensure enter erase escalate establish evict examine execute exit
   expand explain export extend fail favor favour fetch file fill find finish fix flag flush follow format forward free
   freeze gather generate get give go grant hand handle have help hold identify ignore implement import include increase
-  inform insert inspect install investigate invite involve isolate issue join keep kill label launch leave let liaise
+  inform insert inspect install interact investigate invite involve isolate issue join keep kill label land launch leave let liaise
   limit link list load locate lock log login look maintain make manage mark mask measure mention merge migrate minimise
-  minimize modify monitor mount move mute name navigate notify obtain offer open page paste patch pause pay perform pick
+  minimize modify monitor mount move mute name navigate note notify obtain offer open page paste patch pause pay perform pick
   pin ping place plan point post power prefer prepare press prevent print prioritise prioritize proceed promote protect
   provide prune publish pull purge push put query quote raise reach read reboot rebuild record recreate redact redeploy
-  reduce refer refresh refund register reject release reload remember remove rename renew reopen repair repeat replace
+  reduce refactor refer refresh refund register reject release reload remember remove rename renew reopen repair repeat replace
   replay reply report request require rerun reset resize resolve respect respond restart restore restrict resume retain
   retry return reuse revert review revoke roll rollback rotate run save scale scan schedule search secure seek select
   send set setup share ship shred shut sign silence skip snooze speak specify split spread ssh start state stay stop
@@ -31,6 +31,11 @@ also_nouns: >-
   push query quote read record refund release repair reply report request return review rollback run scale scan schedule
   search secure setup ship sign ssh state store study switch sync tag test track train transfer trigger type update
   upgrade upload view work write
+
+# Verbs that describe. One of them after such a word shows that it was a noun.
+stative_verbs: >-
+  happen live vary help contain include provide depend consist mean come go occur exist belong cover allow require take
+  appear remain become seem expire
 
 chinese_verbs: >-
   检查 确认 查看 登录 登陆 执行 运行 重启 停止 启动 关闭 打开 删除 清理 清除 备份 恢复 回滚 切换 通知 联系 提交 填写 申请 创建 新建
@@ -51,7 +56,7 @@ conditions: |
 # Openings that only guide the reader or chat.
 asides: |
   let['’]s|let (?:us|me)|take a look|read (?:more|about|on|our|the next)|click here|check (?:out|back)|find out more
-  have (?:fun|a (?:look|nice|good|great))|(?:be aware|keep in mind|remember|assume|consider) that|get (?:started|in touch)
+  have (?:fun|a (?:look|nice|good|great))|(?:be aware|keep in mind|remember|assume|consider|note) that|note how|consider (?:an? example|the following)|get (?:started|in touch)
   (?:do not|don['’]t) (?:worry|get me|know)|never (?:mind|again|before|have|has|had|did|was|once)|go figure|stay tuned
   (?:edit|print|share|rate) this (?:page|article)|follow us|contact us|sign up|go back|back to|return to top
   (?:follow|review|visit|view) our|请(?:参[见考阅]|问|看)|查看更多|点击这里
@@ -63,6 +68,7 @@ obligations: |
   \b(?:is|are) (?:\w+ly |also |always )?(?:required|mandatory|prohibited|forbidden|banned)\b
   \b(?:is|are)(?: not| never|n['’]t| only) (?:allowed|permitted|to be)\b
   \b(?:requires?|needs?) (?:[\w'’-]+ ){0,4}(?:approvals?|sign-?off|authori[sz]ation|consent)\b
+  ^requires? \w|^no \w+ (?:is )?required\b
   ^only (?:[\w'’-]+ ){1,6}(?:may|can)\b
   \b(?:may|can) only be\b|\bmay only\b|^no(?:body| one| \w+) may\b
   \b(?:you|employees|staff|contractors|engineers|users|managers) may not\b(?! (?:be able|have|need|know|see|want|get|notice))
@@ -73,13 +79,13 @@ obligations: |
 # These bind too, but not where a page describes what to expect.
 advice: |
   \b(?:should(?:n['’]t)?|ought to)\b
-  \b(?:you|we) (?:\w+ )?(?:need|have) to\b(?! (?:know|admit|say))|\bneeds? to be \w+ed\b
-  \b(?:is|are) (?:expected to|responsible for)\b|\bwe recommend\b
+  \b(?:you|we) (?:\w+ )?(?:need|have) to\b(?! (?:know|admit|say))|(?<!that )(?<!not )\bneeds? to be \w+ed\b
+  \b(?:is|are) (?:expected to\b|responsible for \w)|\bwe recommend\b
   应该(?![是会能有没就也还]|可以|不[会是]|已经)|(?<![响对相适反供效感回答呼理反顺])应(?![用急答对该当付收聘届有])
 
 # A "should" that predicts, regrets or supposes.
 expectations: |
-  \bshould(?:n['’]t| not| never)? (?:have (?:\w+ed|been|\w+en|caught|done|had|made|run|sent|told|known|seen|got)\b|hopefully|now)
+  \bshould(?:n['’]t| not| never)? (?:have (?:\w+ed|been|\w+en|caught|done|had|made|run|sent|told|known|seen|got)\b|hopefully|now|first (?:define|explain|understand))
   \bshould(?:n['’]t| not)? (?:\w+ly |then |also )?(?:see|give|show|look|appear|print|output|work|help|suffice|take (?:about|around|only|a few|long|\d))\b
   \bshould(?:n['’]t| not)? be (?:able|enough|plenty|fine|ok|okay|easy|obvious|sufficient|straightforward|surprising|noted|a problem)\b
   (?:^|, )should (?:you|the|an?|any|it|there|this|we|they)\b
@@ -89,22 +95,48 @@ expectations: |
 narrative: |
   \b(?:yesterday|last (?:night|week|month|year|time)|(?:days|weeks|months|years) ago|used to be|back then|at the time,|in hindsight)\b
   ^(?:i|we|he|she|they|someone|\w+) (?:thought|said|felt|wondered|assumed|believed|argued|joked|asked)\b
-  ^I\b|\bno longer (?:appl|requir|need|must|ha)|^(?:previously|formerly|historically|originally)\b
+  ^I\b|\bno (?:rule|requirement) that|\bno longer (?:appl|requir|need|must|ha)|^(?:previously|formerly|historically|originally)\b
   昨[天晚日]|上[周次]|上个月|去年|当时|曾经|那[天次]|没想到|以为|我觉得|本应|本来|据说|^以前|^过去|(?:禁止|不允许)了
 
 # A sentence that needs the one before it.
 leaning: |
   ^(?:this|that|these|those|it|they|he|she|such|however|but|otherwise|instead|then|even|unless|except|exceptions?|only (?:then|if|when))\b
-  ^(?:the (?:only )?exception|if (?:so|not|it|they|this|that)|in (?:that|this|these|such) cases?|doing so|also|therefore|so)\b
-  \b(?:do(?:ing)? (?:so|this|that)|that time|does not apply|(?:is|are) exempt)\b|\binstead\W*$
+  ^(?:the (?:only )?exception|if (?:so|not|it|they|this|that|the answer|any|you have no (?:response|answer))|in (?:that|this|these|such) cases?|doing so|also|therefore|so)\b
+  \b(?:do(?:ing)? (?:so|this|that)|(?:in|to|of|for|with|within) (?:that|such|those)|does not apply|(?:is|are) exempt)\b|\binstead\W*$
   ^(?:[\w'’]+ ){1,4}(?:it|them|this)\b(?! (?:is|page|document|policy))
   ^(?:但|否则|除非|除此|例外|此时|这|该|其|上述|如有例外|特殊情况|紧急情况)|除外|不受此限|不在此限
 
-# Lead-ins that turn what follows into prohibitions.
+# One that has lost its condition if nothing comes before it.
+dangling: |
+  ^(?:otherwise|if so|if not,|in th(?:is|ese) cases?)|\bin (?:that|such|those) cases?\b|^否则|^此时|^这种情况
+
+negations: |
+  \b(?:don['’]?ts?|do not|never|avoid|must not|mustn['’]t|should not|shouldn['’]t|may not|shall not|not to|you cannot|you can['’]t)\b
+  \b(?:prohibited|forbidden|banned|disallowed|unacceptable|discouraged|refrain|no circumstances|no one|nobody)\b
+  (?:\bnot|n['’]t) (?:allowed|permitted|ok|okay|acceptable|recommended|required|expected|needed|necessary)\b
+  禁止|严禁|不得|不要|不准|不允许|不可以|不能|不应|不建议|切勿|请勿|避免|禁忌|红线|无需
+
+# Labels that forbid whatever is listed under them.
 forbidding: |
-  \b(?:don['’]?ts?|do not|never|avoid|must not|mustn['’]t|should not|shouldn['’]t|may not|cannot|shall not|not to)\b
-  \b(?:prohibited|forbidden|banned|disallowed|unacceptable|not (?:allowed|permitted|ok|acceptable)|refrain|no circumstances)\b
-  禁止|严禁|不得|不要|不准|不允许|不可以|不应|切勿|请勿|避免|禁忌|红线
+  \b(?:don['’]?ts?|do not|never|avoid(?:ed)?|(?:must|should|may|shall|can) ?not|(?:must|should|ca)n['’]t|not to|refrain from|no-nos?)(?:,? ever)?(?: be done)?(?:$| do\b| (?:any of )?(?:the following|these)\b| (?:list|in|on|during|at|with)\b(?!\S))
+  \bto avoid (?:when|while)\b|\bunder no circumstances(?: \w+){0,2}$
+  ^(?:strictly )?(?:prohibited|forbidden|banned|disallowed|unacceptable|discouraged|not (?:allowed|permitted|ok|okay|acceptable|recommended))\b
+  \b(?:are|is)(?: \w+ly)? (?:prohibited|forbidden|banned|disallowed|unacceptable|not (?:allowed|permitted|ok|acceptable))$
+  (?:禁止|严禁|不得|不要|不准|不允许|不可以|不能|不应该?|切勿|请勿|避免)(?:做?$|的|做的|事项|行为|操作|清单|项|.{0,4}(?:以下|下列|如下)(?:行为|操作|事项|做法|活动|$))|禁忌|红线
+
+# Labels that end a ban.
+allowing: |
+  \b(?:instead|must|should|always|may|allowed|permitted|exceptions?|alternatives?|recommended|do the following|steps|how to|what to do)\b
+  ^(?:do['’]?s?|do this|good|better)$|正确|应[当该改]|必须|允许|可以|例外|建议|步骤|流程
+
+# Lead-ins to what somebody said, or to a sample.
+quoting: |
+  \b(?:examples?|e\.g\.|said|says|wrote|reads|message|sample|template|output|like(?: this)?|such as|story)\W*$|(?:例如|示例|写道|说|模板)[:：]$
+
+# A table with such a column states a rule in each row.
+binding_columns: |
+  \b(?:approvers?|approvals?(?: needed| required| from)?|limit|sla|response time|respond within|retention(?: period)?|requirement|deadline)$
+  审批人|审批权限|上限|限额|时限|保留期限|保存期限|报销标准|住宿标准
 
 # Headings over what is wrong, withdrawn or only an example. Nothing below them is imported.
 disowning: |
@@ -113,7 +145,7 @@ disowning: |
   \b(?:deprecated|obsolete|outdated|superseded|retired|rejected|withdrawn)(?:\)|$| (?:rules|polic|process|proced|alternat|idea|option|guid))
   ^(?:old|previous|former) (?:rules|polic|process|proced)|\bhow not to\b|^ways to (?:fail|break)|^alternatives considered
   ^(?:timeline|change ?log|revision history|what happened|what went wrong|licen[cs]e|references|see also|further reading|(?:table of )?contents)$
-  反模式|反例|反面|错误(?:做法|示[例范])|常见错误|误区|不良|违规行为|已?废[弃止]|作废|不推荐|时间线|修订记录|事件经过
+  反模式|反例|反面|错误(?:做法|示[例范])|常见错误|误区|不良|违规行为|已?废[弃止]|作废|时间线|修订记录|事件经过
 
 # Headings over steps. They match the whole heading.
 step_headings: |
@@ -124,8 +156,11 @@ step_headings: |
 
 # Headings over what a runbook's symptom means.
 symptom_headings: |
-  meaning|symptoms?|(?:alert )?description|summary|overview|problem|purpose|when to use(?: this.*)?|what (?:it|this)(?: alert)? means
-  (?:告警|故障|问题)?(?:含义|现象|症状|描述|说明)|概述|目的|适用场景
+  meaning|symptoms?|impact|alert(?: description)?|problem|(?:possible |root |likely )?causes?|what (?:it|this)(?: alert)? means
+  (?:告警|故障|问题)?(?:含义|现象|症状|影响(?:范围)?|原因)|(?:告警|故障|问题)(?:描述|说明)
+
+purpose_headings: |
+  description|summary|overview|purpose|when to use(?: this.*)?|概述|目的|适用场景|描述|说明
 
 # Words that say whether a numbered list is a sequence or a set of rules.
 sequences: |

@@ -7,7 +7,7 @@ from itertools import groupby
 from bs4.element import PageElement, Tag
 
 from graphmem.ingest.wiki.blocks import BOLD_LINE, Aside, Block, Code, Heading, Items, Paragraph, Table, spelt
-from graphmem.ingest.wiki.grammar import BAD_MARK, is_label
+from graphmem.ingest.wiki.labels import BAD_MARK, is_label, turns
 from graphmem.ingest.wiki.layout import arranged, one_line
 
 _CODE = ("pre", "ac:plain-text-body")
@@ -18,6 +18,7 @@ _BLOCK = re.compile(
 _ASIDE_CLASSES = frozenset({"admonition", "confluence-information-macro", "alert", "callout", "panel"})
 _ASIDE_TITLE = ":scope > summary, :scope > .admonition-title, :scope > .title, :scope > .panelHeader"
 _BAD_SIGN = re.compile(r"\b(?:bad|cross|wrong|incorrect|dont)\b|\(error\)")
+_DO = re.compile(r"\W*do['’]?s?\W*", re.I)
 _UNSEEN = re.compile("[\u200b\u2060\ufeff\u00ad\U000e0000-\U000e007f]")
 
 
@@ -64,7 +65,8 @@ def _paragraph(nodes: list[PageElement], line: int) -> list[Block]:
     parent = nodes[0].parent
     leads = bool(parent and parent.name == "p" and not parent.find_parent(["li", "td", "th"]))
     if leads and only in ("b", "strong") and is_label(text):
-        return [Heading(line, one_line(text), BOLD_LINE)]
+        label = one_line(text)  # "Don't" reaches only to the end of its list, where a heading would reach further
+        return [Paragraph(line, label) if turns(label) or _DO.fullmatch(label) else Heading(line, label, BOLD_LINE)]
     return [Paragraph(line, text)] if text else []
 
 
@@ -93,10 +95,16 @@ def _items(tag: Tag) -> Items:
     for child in tag.find_all(True, recursive=False):
         if child.name == "li" or not items:
             items.append([])
-        items[-1] += _blocks(child)  # some editors put a nested list beside its item
+        if not _only_points_within_the_page(child):
+            items[-1] += _blocks(child)  # some editors put a nested list beside its item
     start = str(tag.get("start", ""))
     number = int(start) if start.isdecimal() else 1
     return Items(_line(tag), [item for item in items if item], number if tag.name == "ol" else None)
+
+
+def _only_points_within_the_page(item: Tag) -> bool:
+    linked = "".join(each.get_text() for each in item.select('a[href^="#"]'))
+    return bool(linked.strip()) and "".join(linked.split()) == "".join(item.get_text().split())
 
 
 def _table(tag: Tag) -> list[Block]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from graphmem.ingest.wiki.blocks import (
     Aside,
@@ -17,28 +17,22 @@ from graphmem.ingest.wiki.blocks import (
     spelt,
     spelt_row,
 )
-from graphmem.ingest.wiki.grammar import (
-    FORBIDDING,
-    STEP_HEADING,
-    is_advice,
-    is_binding,
-    is_imperative,
-    is_marked_bad,
-    is_rule,
-    sentences,
-)
+from graphmem.ingest.wiki.grammar import STEP_HEADING, is_advice, is_binding, is_imperative, is_rule, sentences
+from graphmem.ingest.wiki.labels import bare, disowns, forbids, is_marked_bad, restricts, turns
 from graphmem.ingest.wiki.layout import numbered
-from graphmem.ingest.wiki.setting import Setting, bare, disowns
+from graphmem.ingest.wiki.setting import Setting
 
 LONGEST_PURPOSE = 300  # bytes
 _ONLY_A_LINK = re.compile(r"\S+(?: \S+){0,2} \(https?://\S+\)")
 _EMPTY = re.compile(r"(?:todo|tbd|n/?a|none|unknown|无|暂无|待补充)\b.{0,30}", re.I)
+_ANNOUNCES_STEPS = re.compile(r"\b(?:the|these|following) steps\b|\bin (?:this )?order$|步骤|依次", re.I)
 _NAMES_A_STEP = re.compile(r"step ?\d|步骤 ?\w|第\w{1,2}步", re.I)
 
 
 def purpose(blocks: list[Block]) -> str:
     """The first sentences of a description."""
-    said = [each for each in sentences(opening(blocks)) if not is_rule(each)]
+    first = [block for block in blocks[:1] if isinstance(block, Paragraph | Items)]
+    said = list(takewhile(lambda each: not is_rule(each), sentences(spelt(first))))
     while len(said) > 1 and len(" ".join(said).encode()) > LONGEST_PURPOSE:
         said.pop()
     return " ".join(said)
@@ -52,14 +46,11 @@ def from_section(section: Section, setting: Setting) -> list[str]:
     if any(STEP_HEADING.fullmatch(bare(each.heading.text)) for each in section.sections):
         return []
     lists = [block for block in contents if isinstance(block, Items) and block.start is not None]
-    if from_step_headings(section, setting)[0] or (len(lists) > 1 and not setting.in_a_runbook):
-        return []
-    if lists and not setting.in_a_runbook and not section.sections and not any(isinstance(x, Code) for x in contents):
-        return []  # the list is the procedure, and the prose around it may hold rules
+    shows_code = any(isinstance(block, Code) for block in contents)
+    if from_step_headings(section, setting)[0] or (lists and not (setting.in_a_runbook or shows_code)):
+        return []  # the headings or the list are the procedure, and the prose around them may hold rules
     steps = _steps(contents)
-    acts = any(isinstance(block, Code) for block in contents) or any(
-        is_imperative(each) and not is_binding(each) for step in steps for each in sentences(step)
-    )
+    acts = shows_code or any(is_imperative(each) and not is_binding(each) for step in steps for each in sentences(step))
     advises = label.lower().startswith(("how to", "如何")) and not lists and "`" not in "".join(steps)
     return steps if setting.in_a_runbook or (acts and not advises) else []
 
@@ -86,9 +77,12 @@ def from_commands(blocks: list[Block], setting: Setting) -> list[str]:
 
 
 def from_list(items: Items, setting: Setting) -> list[str]:
-    if items.start is None or len(items.items) < 2 or setting.forbidding:
+    if len(items.items) < 2 or setting.forbidding:
         return []
     openings = [_first_sentence(item) for item in items.items]
+    if items.start is None:
+        announced = _ANNOUNCES_STEPS.search("".join(setting.context[-1:]))
+        return list(map(spelt, items.items)) if announced and _are_steps(openings, setting, 0.5) else []
     shows_code = any(isinstance(block, Code) for item in items.items for block in item)
     return list(map(spelt, items.items)) if shows_code or _are_steps(openings, setting, 0.5) else []
 
@@ -117,14 +111,14 @@ def _first_sentence(item: list[Block]) -> str:
 
 def _tells_to_run(text: str) -> bool:
     last = sentences(text)[-1]
-    return is_imperative(last) and not FORBIDDING.search(last)
+    return is_imperative(last) and not restricts(last)
 
 
 def _owned(section: Section) -> list[Block]:
     """Its contents, without the parts that it disowns. A part that forbids stays in one piece, under its heading."""
     blocks = list(section.blocks)
     for each in (each for each in section.sections if not disowns(each.heading.text)):
-        if FORBIDDING.search(each.heading.text):
+        if forbids(each.heading.text):
             blocks.append(Aside(each.heading.line, bare(each.heading.text), each.contents))
         else:
             blocks += [each.heading, *_owned(each)]
@@ -148,11 +142,16 @@ def _steps(blocks: list[Block]) -> list[str]:
 
 def _continues(step: str, block: Block) -> bool:
     """What a lead-in forbids or qualifies must never be read as a step of its own."""
-    last = step[-200:].rpartition(". ")[2]
-    if isinstance(block, Items) and (FORBIDDING.search(last) or disowns(last)) and not step.endswith((".", "。", "`")):
+    lead = sentences(step.rpartition("\n")[2])[-1]
+    if isinstance(block, Code) or (turns(lead) and not lead.endswith(("`", ".", "。"))):
         return True
-    introduced = step.endswith((":", "：")) and not (isinstance(block, Items) and block.start is not None)
-    return isinstance(block, Code) or (introduced and not isinstance(block, Paragraph))
+    if not isinstance(block, Items):
+        return lead.endswith((":", "：")) and not isinstance(block, Paragraph)
+    orders = block.start is not None or 2 * sum(map(is_imperative, map(_first_sentence, block.items))) > len(
+        block.items
+    )
+    conditional = re.match(r"if\b|when\b|unless\b|only\b|如|若|当", lead, re.I)
+    return turns(lead) or (lead.endswith((":", "：")) and (restricts(lead) or bool(conditional) or not orders))
 
 
 def _texts(block: Block) -> list[str]:

@@ -66,12 +66,11 @@ def _content(source: str, suffix: str) -> tuple[str, Tag]:
 
 def _source_lines(content: Tag) -> Iterator[tuple[Tag, str]]:
     """HTML within Markdown counts its lines from the block that it is in."""
-    offset = 0
+    line, html_from = 1, None
     for tag in content.find_all(True):
-        marked = tag.code if tag.name == "pre" and tag.code else tag
-        if line := marked.get("data-line"):
-            offset = int(str(line)) - (tag.sourceline or 0)
-        yield tag, str(max(1, (tag.sourceline or 0) + offset))
+        if given := (tag.code if tag.name == "pre" and tag.code else tag).get("data-line"):
+            line, html_from = int(str(given)), tag.sourceline if tag.name == "wbr" else None
+        yield tag, str(line + (tag.sourceline - html_from if html_from and tag.sourceline else 0))
 
 
 def _is_a_title(headings: list[Heading], first: bool) -> bool:

@@ -4,59 +4,47 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from graphmem.ingest.wiki import procedures
-from graphmem.ingest.wiki.blocks import Aside, Block, Code, Heading, Items, Paragraph, Table, opening, spelt
-from graphmem.ingest.wiki.grammar import (
-    FORBIDDING,
-    is_advice,
-    is_binding,
-    is_imperative,
-    is_label,
-    is_marked_bad,
-    is_prohibition,
-    is_rule,
-    sentences,
-    thoughts,
-)
-from graphmem.ingest.wiki.setting import Setting, disowns
+from graphmem.ingest.wiki import grammar, labels, procedures
+from graphmem.ingest.wiki.blocks import Aside, Block, Code, Heading, Items, Paragraph, Table, opening, spelt, spelt_row
+from graphmem.ingest.wiki.grammar import is_rule, sentences, thoughts
+from graphmem.ingest.wiki.setting import Setting
 from graphmem.ingest.wiki.statement import Statement
 
-SHORT = 330  # bytes; an item or paragraph up to this long is kept whole
-LONGEST_RULE = 2000  # characters
+SHORT = 330  # bytes; an item up to this long is kept whole
+SHORT_CELL = 700
 LONGEST_ROW_LABEL = 160
-_STOCK_TITLE = re.compile(r"note|tip|info|warning|caution|important|danger|details|注意|提示|警告|说明", re.I)
-_QUOTES = re.compile(r"\b(?:examples?|e\.g\.|said|says|wrote|reads|message|sample|template)\W*$|例如|示例|写道", re.I)
+_CLAUSE_NUMBER = re.compile(r"^(?:第\w{1,4}条|\d+(?:\.\d+)+\.?(?= [A-Z]| ?[^\x00-\x7f])|[✅✓✔]\ufe0f?) ?")
 
 
 def statements_of(blocks: list[Block], setting: Setting, whole: bool = False) -> Iterator[Statement]:
     """The rules in these blocks, and the procedures that their numbered lists give."""
     outer, lead = setting, ""
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        led_in, lead = lead, ""
-        match block:
-            case Heading() if disowns(block.text):
+        if isinstance(block, Heading):
+            if labels.disowns(block.text):
                 return
-            case Heading():
-                setting = replace(outer.under(block.text), heading=outer.heading)
-            case Paragraph():
-                text, lead = _without_lead_in(block.text, following)
-                yield from _prose(block.line, text, setting, whole)
-            case _ if not (disowns(led_in) or is_marked_bad(led_in) or _QUOTES.search(led_in)):
-                found = _introduced(block, led_in, setting)
-                yield from (each for each in found if len(each.words) <= LONGEST_RULE)
+            setting, lead = outer.labelled(block.text), ""
+        elif isinstance(block, Paragraph):
+            text, next_lead = _without_lead_in(block.text, following)
+            if text and not labels.disowns_what_follows(lead):
+                yield from _prose(block.line, text, setting.after(lead), whole)
+            lead = next_lead or (lead if labels.turns(lead) else "")  # "Don't:" holds for each line below it
+        else:
+            yield from () if labels.disowns_what_follows(lead) else _introduced(block, lead, setting)
+            lead = ""
 
 
 def _without_lead_in(text: str, following: Block | None) -> tuple[str, str]:
-    """A paragraph, and apart from it the last sentence if that introduces what follows."""
-    *before, last = sentences(text) or [""]
-    if following is None or isinstance(following, Heading):
+    """A paragraph, and apart from it the end that introduces what follows."""
+    if following is None or isinstance(following, Heading) or not text:
         return text, ""
-    announces = re.search(r"\b(?:following|these|below)\b|以下|下列|如下", last, re.I) or not is_rule(last)
-    turns = isinstance(following, Items) and announces and (FORBIDDING.search(last) or disowns(last))
-    unfinished = isinstance(following, Items) and is_label(last) and (not is_rule(last) or len(last.split()) < 4)
-    if last.endswith((":", "：", ",", "…", "...")) or turns or unfinished:
-        return text.removesuffix(last).strip() if before else "", last
-    return text, ""
+    *before, last = thoughts(text)
+    lead = _joined(last)
+    if not labels.introduces(lead, a_list=isinstance(following, Items | Table)):
+        return text, ""
+    if len(last) > 1 and any(map(is_rule, last[:-1])) and not is_rule(last[-1]):
+        before, lead = [*before, last[:-1]], last[-1]
+    return _joined([sentence for group in before for sentence in group]), lead
 
 
 def _introduced(block: Block, lead: str, setting: Setting) -> Iterator[Statement]:
@@ -64,101 +52,110 @@ def _introduced(block: Block, lead: str, setting: Setting) -> Iterator[Statement
         case Items():
             yield from _list(block, lead, setting)
         case Table():
-            yield from _table(block, setting.within(lead))
-        case Aside() if not disowns(block.title):
-            titled = setting if _STOCK_TITLE.fullmatch(block.title) else setting.under(block.title)
-            yield from statements_of(block.blocks, replace(titled, heading=setting.heading).within(lead))
-        case Code() if _states_a_rule(lead, setting):
+            yield from _table(block, setting.after(lead), binding=setting.admits(lead))
+        case Aside() if not labels.disowns(block.title):
+            yield from statements_of(block.blocks, setting.after(lead).labelled(block.title))
+        case Code() if setting.admits(lead):
             yield setting.rule(block.line, f"{lead} {spelt([block])}")
 
 
 def _prose(line: int, text: str, setting: Setting, whole: bool) -> Iterator[Statement]:
-    groups = [sentences(text)] if whole and len(text.encode()) <= SHORT else thoughts(text)
-    for group in groups if not is_marked_bad(text) else ():
-        words = _joined(group)
-        if any(_states_a_rule(each, setting) for each in group) and _says_enough(words):
-            yield setting.rule(line, words)
-
-
-def _states_a_rule(sentence: str, setting: Setting) -> bool:
-    if setting.forbidding:
-        return is_prohibition(sentence)
-    if setting.binding_only or setting.in_a_runbook:
-        return is_binding(sentence) or (not setting.binding_only and is_imperative(sentence))
-    return is_rule(sentence)
-
-
-def _says_enough(words: str) -> bool:
-    return len(words.encode()) > 10 and len(words) <= LONGEST_RULE and not words.endswith((":", "："))
+    label, colon, _ = text.replace("：", ":").partition(":")
+    if labels.is_marked_bad(text) or (colon and labels.is_label(label) and labels.disowns(label)):
+        return
+    if colon and labels.forbids(label) and labels.is_label(label):
+        yield setting.rule(line, text)
+        return
+    for group in [sentences(text)] if whole and len(text.encode()) <= SHORT else thoughts(text):
+        if (
+            any(map(setting.admits, group))
+            and not group[-1].endswith((":", "：", ","))
+            and not grammar.dangles(group[0])
+        ):
+            yield setting.rule(line, _joined(group))
 
 
 def _joined(group: list[str]) -> str:
-    return re.sub(r"(?<=[。！？]) |^(?:第\w{1,4}条|\d+(?:\.\d+)+\.? |[✅✓✔]\W*) ?", "", " ".join(group))
+    return _CLAUSE_NUMBER.sub("", re.sub(r"(?<=[。！？：]) ", "", " ".join(group)))
 
 
 def _list(items: Items, lead: str, setting: Setting) -> Iterator[Statement]:
-    inner, openings = setting.within(lead), [opening(item) for item in items.items]
-    forbids = bool(FORBIDDING.search(lead))
-    if not forbids and not setting.binding_only and (steps := procedures.from_list(items, inner)):
+    inner = setting.after(lead)
+    orders = [any(map(is_rule, sentences(opening(item)))) for item in items.items]
+    restricts = labels.restricts(lead) and not labels.forbids(lead)
+    if not restricts and not setting.binding_only and (steps := procedures.from_list(items, inner)):
         yield inner.procedure(items.line, steps)
         yield from _items(items, replace(inner, binding_only=True))
-    elif forbids and (is_label(lead) and len(lead.split()) <= 2 and not _is_conditional(lead)):
-        yield from _items(items, replace(setting, forbidding=lead))
-    elif (forbids or _states_a_rule(lead, setting)) and (forbids or not all(map(is_rule, openings))):
-        if is_rule(lead) or is_rule(f"{lead.rstrip(':：')} do it") or not lead.endswith("."):
-            yield setting.rule(items.line, f"{lead} {spelt([items])}")
+    elif restricts or (setting.admits(lead) and not inner.forbidding and not all(orders)):
+        if restricts and not is_rule(lead) and not lead.endswith((":", "：")):
+            return
+        yield setting.rule(
+            items.line, _joined([lead, spelt([items])])
+        )  # conditions or objects, which only bind together
     else:
         yield from _items(items, inner)
 
 
-def _is_conditional(lead: str) -> bool:
-    return bool(re.search(r"\b(?:if|when|unless)\b|情况|情形|条件", lead))
-
-
 def _items(items: Items, setting: Setting) -> Iterator[Statement]:
-    for item in (item for item in items.items if not is_marked_bad(opening(item)) or setting.forbidding):
-        yield from _item(item, setting)
-
-
-def _item(item: list[Block], setting: Setting) -> Iterator[Statement]:
-    text = opening(item)
-    if setting.forbidding and text:
-        yield _forbidden(item, setting)
-    elif text and len(item) > 1 and isinstance(item[1], Items) and not _without_lead_in(text, item[1])[1]:
-        yield from statements_of(item[:1], setting, whole=True)
-        if not disowns(text):
+    for item in items.items:
+        text = opening(item)
+        if setting.forbidding and text:
+            yield from _forbidden(item, setting)
+        elif labels.is_marked_bad(text):
+            continue
+        elif text and len(item) > 1 and isinstance(item[1], Items) and not _without_lead_in(text, item[1])[1]:
+            yield from statements_of(item[:1], setting, whole=True)
             yield from statements_of(item[1:], setting.within(sentences(text)[0]), whole=True)
-    else:
-        yield from statements_of(item, setting, whole=True)
+        else:
+            yield from statements_of(item, setting, whole=True)
 
 
-def _forbidden(item: list[Block], setting: Setting) -> Statement:
+def _forbidden(item: list[Block], setting: Setting) -> Iterator[Statement]:
     """The negation goes into the rule's own words, so that no excerpt of it reads as advice."""
-    words, label = spelt(item).lstrip("❌✗✘✖🚫⛔\ufe0f "), setting.forbidding.rstrip(":：….")
-    first = sentences(opening(item))[0]
-    if is_prohibition(first) or is_binding(first) or is_advice(first):
-        return setting.rule(item[0].line, words)
-    context = setting.context[:-1] if setting.context[-1:] == (label,) else setting.context
-    return replace(setting, context=context).rule(item[0].line, f"{label}{': ' if label.isascii() else '：'}{words}")
+    words, first = spelt(item).lstrip("❌✗✘✖🚫⛔\ufe0f "), sentences(opening(item))[0]
+    if grammar.is_prohibition(first):
+        yield setting.rule(item[0].line, words)
+    elif not (grammar.is_binding(first) or grammar.is_advice(first) or labels.offers_another_way(first)):
+        yield setting.prohibition(item[0].line, words)
 
 
-def _table(table: Table, setting: Setting) -> Iterator[Statement]:
+def _table(table: Table, setting: Setting, binding: bool) -> Iterator[Statement]:
     if steps := procedures.from_table(table, setting):
         yield setting.procedure(table.line, steps)
         return
+    binding = binding or (any(map(grammar.BINDING_COLUMN.search, table.header)) and not setting.binding_only)
     for row in table.rows:
         header = table.header if len(table.header) == len(row) else [""] * len(row)
-        cells = [(label, cell) for label, cell in zip(header, row, strict=True) if cell and not disowns(label)]
-        facts = [(label, cell) for label, cell in cells if not list(_cell(label, cell, setting))]
-        said = [(label, _joined(sentences(opening(cell))[:1]).rstrip(".")) for label, cell in facts]
-        short = [f"{label} {text}".strip() for label, text in said if 0 < len(text) <= LONGEST_ROW_LABEL]
-        for label, cell in cells:
-            yield from _cell(label, cell, setting.within(", ".join(short)))
+        found = list(_row(header, row, setting))
+        if not found and (binding or setting.forbidding) and all(header) and sum(map(bool, row)) > 1:
+            line, words = next(filter(None, row))[0].line, spelt_row(header, row)
+            found = [setting.prohibition(line, words) if setting.forbidding else setting.rule(line, words)]
+        yield from found
+
+
+def _row(header: list[str], row: list[list[Block]], setting: Setting) -> Iterator[Statement]:
+    """The cells that give no order say what the others apply to."""
+    cells = [(label, cell) for label, cell in zip(header, row, strict=True) if cell and not labels.disowns(label)]
+    if any(labels.turns(spelt(cell)) for _, cell in cells if labels.is_label(spelt(cell))) or setting.forbidding:
+        said = spelt_row(header, row)  # the row's verdict is in another cell, or above the table
+        yield from [setting.rule(cells[0][1][0].line, said)] if not setting.forbidding and all(header) else []
+        return
+    facts = [(label, opening(cell)) for label, cell in cells if not any(_cell(label, cell, setting))]
+    short = [f"{label} {text}".strip(" .。") for label, text in facts if 0 < len(text) <= LONGEST_ROW_LABEL]
+    for label, cell in cells:
+        yield from _cell(label, cell, setting.within(", ".join(short)))
 
 
 def _cell(label: str, cell: list[Block], setting: Setting) -> Iterator[Statement]:
-    inner = replace(setting.under(label), heading=setting.heading)
-    if inner.forbidding and len(cell) == 1 and isinstance(cell[0], Paragraph) and is_imperative(cell[0].text):
-        yield _forbidden(cell, inner)
-    else:
-        yield from statements_of(cell, inner, whole=True)
+    inner = setting.labelled(label)
+    if (
+        inner.forbidding
+        and not any(isinstance(block, Items) for block in cell)
+        and grammar.is_imperative(opening(cell))
+    ):
+        yield from _forbidden(cell, inner)
+        return
+    found = list(statements_of(cell, inner, whole=True))
+    if found and not inner.forbidding and not any(each.steps for each in found) and len(spelt(cell)) <= SHORT_CELL:
+        found = [inner.rule(cell[0].line, spelt(cell))]
+    yield from found

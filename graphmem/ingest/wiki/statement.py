@@ -26,7 +26,7 @@ class Statement:
 
     @property
     def text(self) -> str:
-        return f"{self.place}: {self.words}" if self.words else self.place
+        return (" — " if self.steps else ": ").join(filter(None, (self.place, self.words)))
 
     @property
     def name(self) -> str:

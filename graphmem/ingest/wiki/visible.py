@@ -18,6 +18,7 @@ _HIDING = re.compile(
     re.I,
 )
 _AT_RULE = re.compile(r"@[^{};]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}")
+_CLOSE_A_PARAGRAPH = ("p", "div", "ul", "ol", "pre", "table", "h1", "h2", "h3", "h4", "h5", "h6")
 _CLOSED_BY = {"li": ("li",), "td": ("td", "th"), "th": ("td", "th"), "tr": ("td", "th", "tr")}
 
 
@@ -34,7 +35,7 @@ def visible(html: str) -> tuple[str, Tag]:
     for node in list(soup.descendants):
         if isinstance(node, Comment | Declaration | Doctype | ProcessingInstruction):
             node.extract()
-    parts = (part for selector in _CONTENT if (part := soup.select_one(selector)) and part.get_text().strip())
+    parts = (part for selector in _CONTENT if (part := soup.select_one(selector)) and part.find(True))
     return title, next((tag for tag in parts if not re.fullmatch(r"h\d|a", tag.name)), soup)
 
 
@@ -47,7 +48,7 @@ def _hidden_by_style_sheets(soup: BeautifulSoup) -> list[Tag]:
 
 
 def _close_tags(soup: BeautifulSoup) -> None:
-    """HTML may leave out `</li>` and `</td>`, and this parser then nests what follows."""
-    for tag in soup.find_all(list(_CLOSED_BY)):
-        while tag.parent and tag.parent.name in (*_CLOSED_BY[tag.name], "p"):
+    """HTML may leave out `</p>`, `</li>` and `</td>`, and this parser then nests what follows."""
+    for tag in soup.find_all([*_CLOSED_BY, *_CLOSE_A_PARAGRAPH]):
+        while tag.parent and tag.parent.name in (*_CLOSED_BY.get(tag.name, ()), "p"):
             tag.parent.insert_after(tag, *list(tag.next_siblings))
