@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import product
 
 import numpy as np
 
@@ -41,8 +42,7 @@ def match(
         for (left, right), probability in zip(pairs[notable].tolist(), probabilities[notable].tolist(), strict=True)
         if comparable is None or comparable(left, right)
     ]
-    found = [pair for pair in judged if pair]
-    return without_bad_chains(len(records), found, lambda a, b: guards.conflict(Compared(kind, fields, a, b)))
+    return without_bad_chains(len(records), [pair for pair in judged if pair], partial(_apart, kind, fields))
 
 
 def describe(records: Records) -> tuple[Kind, dict[str, Role]]:
@@ -73,6 +73,13 @@ def _judge(pair: Compared, probability: float) -> Pair | None:
         return None
     doubt = guards.doubt(pair)
     return Pair(pair.left, pair.right, probability, probability >= SURE and not doubt, _reason(pair, doubt))
+
+
+def _apart(kind: Kind, fields: list[Field], ours: list[int], theirs: list[int]) -> bool:
+    """Members of one name and address stand for each other, so that a large cluster costs no more than a small one."""
+    telling = [field for field in fields if field.role in (Role.NAME, Role.HOST, Role.STREET)]
+    sides = [{tuple(field.values[at] for field in telling): at for at in side}.values() for side in (ours, theirs)]
+    return guards.kept_apart([Compared(kind, fields, left, right) for left, right in product(*sides)])
 
 
 def _reason(pair: Compared, doubt: str | None) -> str:

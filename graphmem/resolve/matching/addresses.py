@@ -18,6 +18,8 @@ _UNIT = re.compile(
     rf"\b(\d+)(?:st|nd|rd|th) +(?:floor|flr|fl)\b|(?:\b(?:{_UNIT_WORDS})\b[ .#]*|# *)([a-z]?-?\d\w*|[a-z]\b)"
 )
 _RANGE = re.compile(r"^\W*(\d+) *[-/&] *(\d+)\b")
+_POST_BOX = re.compile(r"(?:p\.? ?o\.? ?box|post office box|box|postfach) *#? *(\d+)")
+POSTCODE_AT_END = re.compile(r"(?i)(?<=[ ,])(\d{5}|[a-z]{1,2}\d\w? \d[a-z]{2})(?:-\d{4})?(?:[ ,]+(?:usa?|uk))?$")
 _GLUED_TYPE = re.compile(r"(?<=[a-z]{3})(strasse|str|straat|street)\b")
 _DISTRICT = re.compile(r"^(?:.{2,7}?(?:省|自治区))?(?:.{2,4}?市)?(?:.{1,6}?[区县])?(?:.{2,4}?(?:镇|街道))?(?=.{3})")
 _CHINESE = re.compile(r"(?P<road>.+?(?:大道|大街|[路街道巷]))(?:(?P<house>\d+)号?)?(?P<unit>.*)")
@@ -38,6 +40,7 @@ class Address:
     street: tuple[str, ...]  # its own words, without its type and direction
     direction: str = ""
     unit: str = ""
+    is_street: bool = True  # and not a post box, or just a town
 
     @property
     def key(self) -> str:
@@ -49,10 +52,10 @@ def parse(text: str) -> Address | None:
     return address if address.street else None
 
 
-def compare(a: Address, b: Address) -> Level:
+def compare(a: Address, b: Address) -> Level | None:
     same_house = not set(a.houses).isdisjoint(b.houses)
     if not _same_street(a.street, b.street):
-        return SAME_HOUSE if same_house else DIFFERENT
+        return (SAME_HOUSE if same_house else DIFFERENT) if a.is_street and b.is_street else None
     if not (a.houses and b.houses):
         return SAME if a == b and len("".join(a.street)) > 12 else NO_HOUSE
     if not same_house:
@@ -82,7 +85,10 @@ def _similar_houses(a: str, b: str) -> bool:
 
 
 def _western(text: str) -> Address:
+    if box := _POST_BOX.match(text):
+        return Address((box[1],), ("post box",), is_street=False)
     unit = "".join(sorted(found[1] or found[2] for found in _UNIT.finditer(text)))
+    text = POSTCODE_AT_END.sub("", text)
     text = _GLUED_TYPE.sub(r" \1", _UNIT.sub(" ", text))
     ends = _RANGE.match(text)
     parts = [found for part in _RANGE.sub(r"\1", text).split(",") if (found := words(part))] or [[]]
@@ -91,7 +97,8 @@ def _western(text: str) -> Address:
     house, rest = _house(line)
     last = (ends[1][: max(len(ends[1]) - len(ends[2]), 0)] + ends[2],) if ends else ()
     street, direction = _street(rest)
-    return Address((house, *last) if house else (), street, direction, unit)
+    is_street = bool(house) or any(word in _TYPES for word in rest)
+    return Address((house, *last) if house else (), street, direction, unit, is_street)
 
 
 def _house(line: list[str]) -> tuple[str, list[str]]:
@@ -122,7 +129,8 @@ def _chinese(text: str) -> Address:
     if found := _CHINESE.fullmatch(local):
         unit = "".join(re.findall(r"\d+", found["unit"])[-1:])
         return Address((found["house"],) if found["house"] else (), (found["road"],), unit=unit)
-    return Address(tuple(re.findall(r"\d+", local)[:1]), tuple(re.findall(r"^\D+", local)))
+    houses = tuple(re.findall(r"\d+", local)[:1])
+    return Address(houses, tuple(re.findall(r"^\D+", local)), is_street=bool(houses))
 
 
 def _keys(address: Address) -> list[str]:

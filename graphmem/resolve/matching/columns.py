@@ -51,7 +51,7 @@ _SHAPES: dict[Role, Callable[[str], object]] = {
     Role.POSTCODE: re.compile(r"\d{5}(-\d{4})?|[a-z]{1,2}\d\w? \d[a-z]{2}").fullmatch,
     Role.IDENTIFIER: re.compile(r"(?=.*\d{3})[a-z\d-]{6,}").fullmatch,
 }
-_ORGANISATION_WORDS = listed("generic") | listed("trades")
+_ORGANISATION_WORDS = listed("generic") | listed("trades") | listed("bodies")
 
 
 def infer(columns: Columns, kind: Kind | None) -> tuple[Kind, dict[str, Role]]:

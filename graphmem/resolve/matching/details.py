@@ -7,6 +7,7 @@ from datetime import datetime
 from dateutil import parser
 from rapidfuzz.distance import OSA
 
+from graphmem.resolve.matching import organisations
 from graphmem.resolve.matching.levels import Comparison, Grade, Level
 from graphmem.resolve.matching.spelling import squeezed, within_typos
 
@@ -68,6 +69,25 @@ REGIONS = _comparison((0.88, 0.02), (0.3, 0.01), neighbours=0.95, namesakes=0.3)
 PREMISES = _comparison((0.6, 0.15), (0.01, 0.01), neighbours=0.5, namesakes=0)
 BIRTHDATES = _comparison((0.9, 0.06), (1e-4, 2e-3), neighbours=0.01, namesakes=0, close=_close_dates)
 TEXTS = _comparison((0.6, 0.1), (0.01, 0.01), neighbours=0.3, namesakes=0.3)
+
+_SAME_EMPLOYER = Level("same company", Grade.SAME, 0.8, 0.005)
+_SIMILAR_EMPLOYER = Level("similar company", Grade.PARTLY, 0.1, 0.005)
+_OTHER_EMPLOYER = Level("different company", Grade.DIFFERENT, 0.1, 0.99)
+
+
+def _compare_employers(a: organisations.OrganisationName, b: organisations.OrganisationName) -> Level:
+    grade = organisations.compare(a, b).grade
+    return _SAME_EMPLOYER if grade >= Grade.CLOSE else _SIMILAR_EMPLOYER if grade else _OTHER_EMPLOYER
+
+
+EMPLOYERS = Comparison(
+    (_SAME_EMPLOYER, _SIMILAR_EMPLOYER, _OTHER_EMPLOYER),
+    _compare_employers,
+    neighbours=0.8,
+    namesakes=0.02,
+    term=lambda name: name.key,
+    keys=lambda name: [name.key],
+)
 
 _ALL = Level("the other details agree", Grade.PARTLY, 0.4, 0.15)
 _SOME = Level("some other details agree", Grade.PARTLY, 0.25, 0.25)

@@ -17,6 +17,7 @@ _MOST_TEXTS = 3  # columns of unknown meaning that count each on its own
 _MOST_HOLDERS = {"person": 12, "organisation": 40, "thing": 4}  # records that one thing can plausibly have
 _MOST_OWNERS = 3  # unlike names that share a handle before it counts for nothing
 _MOST_PLACES = 2  # addresses that do
+_MOST_SEEN = 40
 _PLAIN: dict[Role, tuple[Comparison, Callable[[str], str]]] = {
     Role.CITY: (details.CITIES, details.town),
     Role.POSTCODE: (details.POSTCODES, details.postcode),
@@ -24,7 +25,6 @@ _PLAIN: dict[Role, tuple[Comparison, Callable[[str], str]]] = {
     Role.PREMISES: (details.PREMISES, squeezed),
     Role.BIRTHDATE: (details.BIRTHDATES, details.date),
 }
-_EMPLOYERS = replace(organisations.COMPARISON, neighbours=0.8, namesakes=0.02)
 
 
 class _Table:
@@ -55,6 +55,7 @@ def fields_of(columns: Columns, roles: dict[str, Role], kind: Kind) -> list[Fiel
         for row in zip(*map(table.first, (Role.NAME, Role.GIVEN, Role.FAMILY)), strict=True)
     ]
     held = [_without_shared(field, owners, street, kind) for field in _handles(table, kind)]
+    name = _with_chains(name, street) if kind == "organisation" else name
     return [name, *(field for field in (*held, street, *_details(table, kind)) if any(field.values))]
 
 
@@ -95,9 +96,10 @@ def _details(table: _Table, kind: Kind) -> Iterator[Field]:
         if table.headings(Role.HOST):
             yield Field(Role.HOST, Role.HOST.value, machines.COMPARISON, _parsed(hosts, machines.parse))
     if kind == "person":
-        yield Field(Role.COMPANY, "company", _EMPLOYERS, organisations.parse_all(table.first(Role.COMPANY)))
+        yield Field(Role.COMPANY, "company", details.EMPLOYERS, organisations.parse_all(table.first(Role.COMPANY)))
     for role, (comparison, parse) in _PLAIN.items():
-        yield Field(role, role.value, comparison, _parsed(table.first(role), parse))
+        texts = _postcodes(table) if role is Role.POSTCODE else table.first(role)
+        yield Field(role, role.value, comparison, _parsed(texts, parse))
     texts = table.headings(Role.TEXT)
     for heading in texts[:_MOST_TEXTS]:
         yield Field(Role.TEXT, heading, details.TEXTS, _parsed(table.columns[heading], squeezed))
@@ -109,6 +111,11 @@ def _details(table: _Table, kind: Kind) -> Iterator[Field]:
     yield Field(Role.DETAIL, "details", details.DETAILS, values)
 
 
+def _postcodes(table: _Table) -> list[str]:
+    ends = map(addresses.POSTCODE_AT_END.search, table.first(Role.STREET))
+    return [own or (end[1] if end else "") for own, end in zip(table.first(Role.POSTCODE), ends, strict=True)]
+
+
 def _parsed(texts: Sequence[str], parse: Callable[[str], Any]) -> list[Any]:
     once = cache(parse)
     return [once(text) if text else None for text in texts]
@@ -116,18 +123,29 @@ def _parsed(texts: Sequence[str], parse: Callable[[str], Any]) -> list[Any]:
 
 def _without_shared(field: Field, owners: list[str], street: Field, kind: Kind) -> Field:
     """A switchboard, a chain's domain or a serial number that was copied to many machines is no evidence."""
+    terms = {handle: field.comparison.term({handle}) for held in field.values for handle in held}
     holders = defaultdict(list)
     for at, held in enumerate(field.values):
-        for handle in held:
-            holders[handle].append(at)
+        for term in {terms[handle] for handle in held}:
+            holders[term].append(at)
     shared = {
-        handle
-        for handle, records in holders.items()
+        term
+        for term, records in holders.items()
         if len(records) > _MOST_HOLDERS[kind]
         or _unlike([owners[at] for at in records]) > _MOST_OWNERS + (kind == "person")
         or (kind == "organisation" and _places([street.values[at] for at in records]) > _MOST_PLACES)
     }
-    return replace(field, values=[held - shared for held in field.values])
+    return replace(
+        field, values=[frozenset(each for each in held if terms[each] not in shared) for held in field.values]
+    )
+
+
+def _with_chains(name: Field, street: Field) -> Field:
+    places = defaultdict(list)
+    for each, address in zip(name.values, street.values, strict=True):
+        places[each and each.key].append(address)
+    chains = {key for key, held in places.items() if _places(held) > 1}
+    return replace(name, values=[each and replace(each, is_chain=each.key in chains) for each in name.values])
 
 
 def _unlike(names: list[str]) -> int:
@@ -140,7 +158,7 @@ def _unlike(names: list[str]) -> int:
 
 def _places(held: list[addresses.Address | None]) -> int:
     leaders: list[addresses.Address] = []
-    for address in filter(None, held):
-        if not any(addresses.compare(address, leader).grade for leader in leaders):
+    for address in [each for each in held if each and each.is_street][:_MOST_SEEN]:
+        if all((level := addresses.compare(address, leader)) and not level.grade for leader in leaders):
             leaders.append(address)
     return len(leaders)

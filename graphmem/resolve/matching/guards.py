@@ -10,6 +10,8 @@ from graphmem.resolve.matching.levels import Field, Grade, Kind, Level, Role
 from graphmem.resolve.matching.spelling import numbers_differ
 
 _HANDLES = (Role.EMAIL, Role.PHONE, Role.DOMAIN, Role.IP, Role.IDENTIFIER)
+_CONTACTS = (Role.PHONE, Role.EMAIL)
+_MOSTLY = 0.7
 _TELLING = (*_HANDLES, Role.STREET, Role.BIRTHDATE)
 
 
@@ -49,6 +51,14 @@ def conflict(pair: Compared) -> bool:
     return any(rule(pair) for rule in _CONFLICTS)
 
 
+def kept_apart(pairs: list[Compared]) -> bool:
+    """Whether two clusters may not join, given each member of one beside each of the other."""
+    if any(conflict(pair) or _other_trade(pair) for pair in pairs):
+        return True
+    branches = [_branches(pair) for pair in pairs if pair.kind == "organisation" and pair.level(Role.STREET)]
+    return sum(branches) > _MOSTLY * len(branches)
+
+
 def doubt(pair: Compared) -> str | None:
     """Why the pair cannot be sure, however likely it is."""
     return next((why for rule, why in _DOUBTS if rule(pair)), None)
@@ -62,7 +72,7 @@ def is_plain(pair: Compared) -> bool:
         return True
     same_name = pair.agreeing(Role.NAME, Role.HOST, least=Grade.SAME)
     against = pair.differing(*_TELLING, Role.CITY, Role.POSTCODE)
-    return bool(same_name and pair.agreeing(*_HANDLES, Role.STREET) > against)
+    return bool(same_name and pair.agreeing(*_HANDLES, Role.STREET) and not against)
 
 
 def is_contradicted(pair: Compared) -> bool:
@@ -118,7 +128,8 @@ def _branches(pair: Compared) -> bool:
         return False
     street = pair.level(Role.STREET)
     if street is None:
-        return bool(pair.differing(Role.CITY, Role.POSTCODE)) and not pair.agreeing(Role.PHONE, Role.POSTCODE)
+        elsewhere = pair.differing(Role.CITY, Role.POSTCODE) or any(name and name.is_chain for name in pair.names)
+        return bool(elsewhere) and not pair.agreeing(Role.PHONE, Role.POSTCODE)
     moved = pair.agreeing(Role.PHONE) and not (pair.differing(Role.CITY) and pair.agreeing(Role.DOMAIN))
     return street.grade is Grade.DIFFERENT and not moved
 
@@ -131,10 +142,24 @@ def _sisters(pair: Compared) -> bool:
         return not pair.agreeing(Role.STREET, Role.PHONE)
     if name.grade >= Grade.CLOSE:
         return False
+    if name is organisations.OTHER_TRADE or (name is organisations.DIFFERENT and not pair.agreeing(*_CONTACTS)):
+        return True
     registered = all(each.form for each in pair.names)
     one_group = name in (organisations.SISTERS, organisations.MOSTLY) and pair.agreeing(Role.DOMAIN)
-    placed = pair.agreeing(Role.PHONE, Role.EMAIL) or pair.agreeing(Role.STREET, least=Grade.PARTLY)
+    placed = pair.agreeing(*_CONTACTS) or pair.agreeing(Role.STREET, least=Grade.PARTLY)
     return bool(registered or one_group or not placed or pair.level(Role.STREET) is addresses.OTHER_UNIT)
+
+
+def _other_trade(pair: Compared) -> bool:
+    sisters = pair.kind == "organisation" and pair.level(Role.NAME) is organisations.OTHER_TRADE
+    return sisters and not pair.agreeing(Role.IDENTIFIER)
+
+
+def _namesakes(pair: Compared) -> bool:
+    if pair.kind != "person" or pair.agreeing(Role.IDENTIFIER, Role.EMAIL, Role.BIRTHDATE, least=Grade.PARTLY):
+        return False
+    other_email = pair.differing(Role.EMAIL) and not pair.agreeing(Role.PHONE, Role.STREET)
+    return bool(other_email or pair.differing(Role.IDENTIFIER, Role.BIRTHDATE))
 
 
 def _other_machines(pair: Compared) -> bool:
@@ -149,6 +174,7 @@ _DOUBTS: tuple[tuple[Callable[[Compared], bool], str], ...] = (
     (_branches, "they may be branches"),
     (_sisters, "they may be related organisations"),
     (_relatives, "they may be relatives or colleagues"),
+    (_namesakes, "they may be two people of one name"),
     (_other_machines, "they may be two things"),
     (_only_the_name, "nothing else confirms it"),
     (_no_name, "one has no name"),

@@ -15,18 +15,22 @@ abbreviations: >
   laboratory lab labs laboratories, holding hldg hldgs, solution soln solns, enterprise ent, financial fin, insurance ins,
   government govt, foundation fdn, education ed educ, child children childrens, learning lrng, restaurant rest,
   construction constr, equipment equip, distribution dist, pharmaceutical pharma, america amer, avenue ave,
-  north n, south s, east e, west w, junior jr, doctor dr
+  grill grille, north n, south s, east e, west w, junior jr, doctor dr
 # Words that tell little about which organisation is meant.
 generic: >
   center service group holding enterprise international global national association associates company partners solution system
-  restaurant cafe bar grill grille bistro kitchen room house hotel inn shop store market club school academy elementary college university
+  restaurant cafe bar grill bistro kitchen room house hotel inn shop store market club school academy elementary college university
   institute hospital clinic medical health care child day daycare childcare learning development community family early education preschool
   nursery program church foundation society agency office department bank industry technology site branch main head start
-# Words that show a list to be of organisations and not of people.
+# Lines of business. Two names that differ in one of these are of sister companies, or of outlets under one roof.
 trades: >
   logistics manufacturing engineering construction consulting financial finance insurance energy food trading supply capital media software
   electric electronics motor transport freight laboratory pharmaceutical pharmacy dental plumbing bakery pizza deli library museum trust
-  studio works tools steel plant factory brothers sons council authority network retail product design print auto
+  studio work tool steel network retail product design print auto service system technology holding investment property realty leasing
+  bank security chemical marine aviation aerospace shipping mining oil gas power telecom travel marketing research robotics analytics
+  restaurant cafe bar lounge dining spa
+# With the generic words and the trades, these show a list to be of organisations and not of people.
+bodies: plant factory brothers son council authority
 numbers: >
   1 one first i, 2 two second ii, 3 three third iii, 4 four fourth iv, 5 five fifth, 6 six sixth vi, 7 seven seventh vii,
   8 eight eighth viii, 9 nine ninth ix, 10 ten tenth, 11 eleven eleventh, 12 twelve twelfth

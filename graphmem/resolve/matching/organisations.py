@@ -19,17 +19,19 @@ _ABBREVIATIONS = spellings("abbreviations")
 _GENERIC = listed("generic") | {"集团", "中心"}
 _CHINESE_FORM = re.compile("(?:股份)?有限(?:责任)?(?:公司)?|股份(?:公司)?$|(?<!分)公司")
 _CHINESE_WORD = re.compile(rf"({_CHINESE_PLACES})[市省]?|({COMPANY_WORD.pattern}|中心|分公司)")
+_TRADES = {word.removesuffix("s") for word in listed("trades")} | listed("trades")
 _TELLING = 3.0  # the weight of a word that one name in twenty has
 
-SAME = Level("same {}", Grade.SAME, 0.45, 5e-5)
-SAME_BUT_FORM = Level("{}s differ only in their legal form", Grade.SAME, 0.15, 2e-5)
-OTHER_FORM = Level("same {} with another legal form", Grade.CLOSE, 0.02, 1e-5, near=0.005)
-RESPELT = Level("{}s differ only in spelling or word order", Grade.CLOSE, 0.12, 3e-5)
-WITHIN = Level("one {} is a short form of the other", Grade.PARTLY, 0.14, 5e-4, near=0.015)
-MOSTLY = Level("{}s mostly agree", Grade.PARTLY, 0.05, 1e-3, near=0.015)
-SISTERS = Level("{}s begin alike and then differ", Grade.PARTLY, 0.02, 2e-3, near=0.08)
-A_WORD = Level("{}s share a rare word", Grade.PARTLY, 0.03, 5e-3, near=0.03)
-DIFFERENT = Level("different {}s", Grade.DIFFERENT, 0.02, 0.99)
+SAME = Level("same name", Grade.SAME, 0.45, 5e-5)
+SAME_BUT_FORM = Level("names differ only in their legal form", Grade.SAME, 0.15, 2e-5)
+OTHER_FORM = Level("same name with another legal form", Grade.CLOSE, 0.02, 1e-5, near=0.005)
+RESPELT = Level("names differ only in spelling or word order", Grade.CLOSE, 0.12, 3e-5)
+WITHIN = Level("one name is a short form of the other", Grade.PARTLY, 0.14, 5e-4, near=0.015)
+MOSTLY = Level("names mostly agree", Grade.PARTLY, 0.05, 1e-3, near=0.015)
+SISTERS = Level("names begin alike and then differ", Grade.PARTLY, 0.02, 2e-3, near=0.06)
+OTHER_TRADE = Level("same brand, in another trade or place", Grade.PARTLY, 0.005, 2e-4, near=0.06)
+A_WORD = Level("names share a rare word", Grade.PARTLY, 0.03, 5e-3, near=0.03)
+DIFFERENT = Level("different names", Grade.DIFFERENT, 0.02, 0.99)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class OrganisationName:
     key: str  # the same without its legal form
     numbers: tuple[str, ...]
     weights: tuple[float, ...] = ()  # how much each word tells, in this list
+    is_chain: bool = False  # the list has this name at several addresses
 
 
 def parse_all(texts: Sequence[str]) -> list[OrganisationName | None]:
@@ -87,19 +90,22 @@ def _among_equals(a: OrganisationName, b: OrganisationName) -> Level:
 
 def _among_overlaps(a: OrganisationName, ours: list[bool], b: OrganisationName, theirs: list[bool]) -> Level:
     shared = [weight for weight, found in zip(a.weights, ours, strict=True) if found]
+    if all(ours) or all(theirs):
+        return WITHIN if sum(shared) >= _TELLING else A_WORD
     if sum(shared) < _TELLING:
         return DIFFERENT
-    if all(ours) or all(theirs):
-        return WITHIN
-    if ours[0] and theirs[0] and _own_weight(a, ours) >= _TELLING <= _own_weight(b, theirs):
+    own = [[word for word, has in zip(*each, strict=True) if not has] for each in ((a.words, ours), (b.words, theirs))]
+    if all(len(each) <= 2 and any(map(_is_trade_or_place, each)) for each in own):
+        return OTHER_TRADE
+    if ours[0] and theirs[0] and not any(_GENERIC.issuperset(each) for each in own):
         return SISTERS
     if sum(shared) >= 0.55 * min(sum(a.weights), sum(b.weights)):
         return MOSTLY
     return A_WORD if max(shared) >= _TELLING else DIFFERENT
 
 
-def _own_weight(name: OrganisationName, found: list[bool]) -> float:
-    return sum(weight for weight, shared in zip(name.weights, found, strict=True) if not shared)
+def _is_trade_or_place(word: str) -> bool:
+    return word in _TRADES or bool(_CHINESE_WORD.fullmatch(word))
 
 
 def _found(name: OrganisationName, other: OrganisationName) -> list[bool]:
@@ -171,7 +177,7 @@ def _keys(name: OrganisationName) -> list[str]:
 
 
 COMPARISON = Comparison(
-    (SAME, SAME_BUT_FORM, OTHER_FORM, RESPELT, WITHIN, MOSTLY, SISTERS, A_WORD, DIFFERENT),
+    (SAME, SAME_BUT_FORM, OTHER_FORM, RESPELT, WITHIN, MOSTLY, SISTERS, OTHER_TRADE, A_WORD, DIFFERENT),
     compare,
     neighbours=0,
     namesakes=1,

@@ -11,6 +11,7 @@ from graphmem.text.terms import HAN_RUN
 _HONORIFICS = listed("honorifics")
 _DOUBLE_SURNAMES = listed("chinese_double_surnames")
 _NICKNAMES = {frozenset((group[0], short)) for group in groups("nicknames") for short in group[1:]}
+_MISREAD = re.compile(r"(?<=[A-Za-z])\d(?=[A-Za-z])")  # a digit inside a word stands for some letter
 _GENERATIONS = {"sr": "1", "jr": "2", "ii": "2", "iii": "3", "iv": "4"}
 
 SAME = Level("same name", Grade.SAME, 0.62, 1e-4)
@@ -37,6 +38,7 @@ class PersonName:
 
 def parse(name: str, given: str = "", family: str = "") -> PersonName | None:
     """From the given and family names where there are any, and else from the whole name."""
+    name, given, family = (_MISREAD.sub("x", text) for text in (name, given, family))
     numbers = tuple(_GENERATIONS.get(word, word) for word in words(f"{name} {given} {family}") if _is_number(word))
     numbers = tuple(dict.fromkeys(numbers))
     firsts, lasts = (_words(given), _words(family)) if (given and family) or not name else _split(name)
