@@ -9,13 +9,13 @@ import numpy as np
 
 from graphmem.resolve.matching import blocking, guards, weights
 from graphmem.resolve.matching.columns import Columns, infer
+from graphmem.resolve.matching.compared import Compared
 from graphmem.resolve.matching.fields import fields_of
-from graphmem.resolve.matching.guards import Compared
-from graphmem.resolve.matching.levels import Field, Grade, Kind, Role
-from graphmem.resolve.matching.pairs import Pair, clusters, without_bad_chains
+from graphmem.resolve.matching.levels import Field, Kind, Role
+from graphmem.resolve.matching.pairs import Pair, clusters, without_bad_chains, without_settled
 from graphmem.resolve.matching.spelling import is_placeholder
 
-__all__ = ["Kind", "Pair", "clusters", "describe", "match"]
+__all__ = ["Kind", "Pair", "Role", "clusters", "describe", "match"]
 
 SURE = 0.85
 DOUBTFUL = 0.3
@@ -36,13 +36,15 @@ def match(
     pairs = blocking.candidates(fields)
     codes = [weights.compare(field, pairs) for field in fields]
     probabilities = weights.probabilities(fields, pairs, codes)
-    notable = (probabilities >= DOUBTFUL) | _share_a_rare_name(fields[0], pairs)
+    rare = _share_a_rare_name(fields[0], pairs)
+    notable = (probabilities >= DOUBTFUL) | rare
     judged = [
-        _judge(Compared(kind, fields, left, right), probability)
-        for (left, right), probability in zip(pairs[notable].tolist(), probabilities[notable].tolist(), strict=True)
+        _judge(Compared(kind, fields, left, right), float(probabilities[at]), bool(rare[at]))
+        for at, (left, right) in zip(np.flatnonzero(notable), pairs[notable].tolist(), strict=True)
         if comparable is None or comparable(left, right)
     ]
-    return without_bad_chains(len(records), [pair for pair in judged if pair], partial(_apart, kind, fields))
+    found = [pair for pair in judged if pair]
+    return without_settled(len(records), without_bad_chains(found, _stand_ins(fields), partial(_apart, kind, fields)))
 
 
 def describe(records: Records) -> tuple[Kind, dict[str, Role]]:
@@ -64,7 +66,7 @@ def _share_a_rare_name(names: Field, pairs: blocking.Pairs) -> np.typing.NDArray
     return np.asarray((sides[:, 0] == sides[:, 1]) & (sides[:, 0] >= 0))
 
 
-def _judge(pair: Compared, probability: float) -> Pair | None:
+def _judge(pair: Compared, probability: float, has_rare_name: bool) -> Pair | None:
     if guards.conflict(pair):
         return None
     if guards.is_plain(pair):
@@ -72,18 +74,18 @@ def _judge(pair: Compared, probability: float) -> Pair | None:
     if probability < DOUBTFUL and guards.is_contradicted(pair):
         return None
     doubt = guards.doubt(pair)
-    return Pair(pair.left, pair.right, probability, probability >= SURE and not doubt, _reason(pair, doubt))
+    sure = probability >= SURE and not doubt
+    if not (sure or guards.is_worth_a_look(pair, has_rare_name)):
+        return None
+    return Pair(pair.left, pair.right, probability, sure, f"{pair.reason}; {doubt}" if doubt else pair.reason)
 
 
-def _apart(kind: Kind, fields: list[Field], ours: list[int], theirs: list[int]) -> bool:
-    """Members of one name and address stand for each other, so that a large cluster costs no more than a small one."""
-    telling = [field for field in fields if field.role in (Role.NAME, Role.HOST, Role.STREET)]
-    sides = [{tuple(field.values[at] for field in telling): at for at in side}.values() for side in (ours, theirs)]
-    return guards.kept_apart([Compared(kind, fields, left, right) for left, right in product(*sides)])
+def _stand_ins(fields: list[Field]) -> list[int]:
+    """For each record, the first that no guard can tell from it, so that a thousand copies cost no more than one."""
+    first: dict[tuple[object, ...], int] = {}
+    guarded = [field.values for field in fields if field.role not in (Role.DETAIL, Role.TEXT, Role.CODE)]
+    return [first.setdefault(values, at) for at, values in enumerate(zip(*guarded, strict=True))]
 
 
-def _reason(pair: Compared, doubt: str | None) -> str:
-    """What agrees, then what does not."""
-    levels = sorted(pair.levels, key=lambda each: (each[1].grade is Grade.DIFFERENT, each[0].role is Role.NAME))
-    said = [level.says.format(field.label) for field, level in levels if field.role is not Role.DETAIL]
-    return "; ".join([*said, doubt] if doubt else said)
+def _apart(kind: Kind, fields: list[Field], ours: set[int], theirs: set[int]) -> bool:
+    return guards.kept_apart([Compared(kind, fields, left, right) for left, right in product(ours, theirs)])

@@ -57,6 +57,8 @@ def compare(a: Address, b: Address) -> Level | None:
     if not _same_street(a.street, b.street):
         return (SAME_HOUSE if same_house else DIFFERENT) if a.is_street and b.is_street else None
     if not (a.houses and b.houses):
+        if not (a.is_street and b.is_street):
+            return None
         return SAME if a == b and len("".join(a.street)) > 12 else NO_HOUSE
     if not same_house:
         return NEXT_DOOR if _similar_houses(a.houses[0], b.houses[0]) else OTHER_HOUSE
@@ -113,9 +115,10 @@ def _house(line: list[str]) -> tuple[str, list[str]]:
 
 
 def _street(line: list[str]) -> tuple[tuple[str, ...], str]:
-    end = next((at for at, word in enumerate(line) if word in _TYPES and _own_words(line[:at])), len(line))
+    end = next((at for at, word in enumerate(line) if word in _TYPES and (at > 1 or _own_words(line[:at]))), len(line))
     directions = "".join(_DIRECTIONS.get(word, "") for word in line[: end + 2])
-    own = _own_words(line[:end]) or [_DIRECTIONS.get(word, word) for word in line[:1]]
+    last = [word for word in line[:end] if word not in _TYPES][-1:] or line[:1]  # the North of W North Ave
+    own = _own_words(line[:end]) or [_DIRECTIONS.get(word, word) for word in last]
     return tuple(own), directions
 
 

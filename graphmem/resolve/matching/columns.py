@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from graphmem.resolve.matching import handles, machines, organisations
+from graphmem.resolve.matching import handles, machines, organisation_names
 from graphmem.resolve.matching.levels import Kind, Role
-from graphmem.resolve.matching.lexicon import listed, spellings
-from graphmem.resolve.matching.spelling import words
-from graphmem.text.terms import HAN_RUN, fold
+from graphmem.resolve.matching.lexicon import spellings
+from graphmem.text.terms import fold
 
 Columns = Mapping[str, Sequence[str]]  # by heading, a value for each record
 _SAMPLE = 300
+_FEWEST_TEXTS = 20  # distinct values, under which an unknown column may be a category
 # The first pattern that fits decides. A heading is folded, with single spaces between its words.
 _HEADINGS = {
+    Role.DETAIL: r"\b(type|category|status|source|title|industry|class|accuracy|verified|bounced)$"
+    r"|\b(file|user|owner|director|manager|assistant) ?name$|(类型|类别|状态|来源|行业|职位|职务)$",
     Role.EMAIL: r"\be ?mail|^mail$|邮箱|电邮|电子邮件",
     Role.PHONE: r"phone|\b(tel|telefono?|mobile|cell|fax)\b|contact (no|number)|电话|手机|传真|座机|联系方式",
     Role.IP: r"\bip(v[46])?\b|ip地址",
@@ -23,6 +25,7 @@ _HEADINGS = {
     Role.IDENTIFIER: r"serial|\b(ssn|soc sec|social security|passport|vat|ein|duns|lei|abn|npi|siren|siret|mac)\b"
     r"|\b(tax|national|employee|registration|company|licen[cs]e) (id|no|number)\b|asset tag"
     r"|序列号|身份证|信用代码|税号|工号|注册号",
+    Role.TEXT: r"\b(id|key|uuid|guid|row|index|ref)$|编号|序号",
     Role.HOUSE: r"^(street|house|building) ?(number|num|no|nr)$|门牌",
     Role.PREMISES: r"(address|addr|street)( line)? ?[23]$|^(suite|unit|apt|apartment)$",
     Role.CITY: r"\b(city|town|suburb|locality|municipality|stadt|ort|ville|ciudad)\b|城市|^市$",
@@ -32,58 +35,59 @@ _HEADINGS = {
     Role.FAMILY: r"^(contact )?((last|family|sur) ?name|last|lname|nachname|姓氏?)$",
     Role.COMPANY: r"^(company|organi[sz]ation|org|employer|account|business|firm|firma|agency|vendor|supplier"
     r"|institution)( ?name)?$|^(所属|所在|工作)?(公司|单位|企业|机构|供应商)(名称?|全称)?$",
-    Role.DETAIL: r"\b(type|category|status|source|title|industry|class|program|file|user|owner|director|manager)\b"
-    r"|类型|类别|状态|来源|行业|职位|职务",
     Role.NAME: r"name\b|^(nom|nombre|nome|customer|client|contact|person|site|restaurant|school|store|facility)$"
     r"|名称|姓名|名字|店名|^客户$|^联系人$",
 }
 _PERSON_HEADING = re.compile(r"full ?name|contact|person|patient|employee|姓名|联系人")
-_ROW_KEY = re.compile(r"\b(id|key|uuid|guid|row|index|no|number|ref)$|编号|序号")
 _STREET_TYPES = "|".join(spellings("street_types"))
 _SHAPES: dict[Role, Callable[[str], object]] = {
     Role.EMAIL: handles.EMAIL.fullmatch,
     Role.IP: lambda text: re.search("[.:]", text) and handles.ip_addresses(text),
-    Role.DETAIL: re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b.*|-?\d+\.\d+").fullmatch,
+    Role.DETAIL: re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?(\D.*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b.*|-?\d+\.\d+").fullmatch,
     Role.DOMAIN: re.compile(r"(https?://|www\.)\S+|[\w-]+\.(com|org|net|io|cn|de|fr|com?\.\w\w)/?").fullmatch,
     Role.HOST: lambda text: text.count(".") > 1 and machines.FQDN.fullmatch(text),
     Role.PHONE: re.compile(r"(?=.*\d[ ()/.-]+\d)\+?[ ()/.-]*(\d[ ()/.-]*){7,15}|1[3-9]\d{9}").fullmatch,
     Role.STREET: re.compile(rf"^\d.*\b({_STREET_TYPES})\b|(strasse|str\.|weg|straat) \d|[路街道巷]\d+号").search,
     Role.POSTCODE: re.compile(r"\d{5}(-\d{4})?|[a-z]{1,2}\d\w? \d[a-z]{2}").fullmatch,
-    Role.IDENTIFIER: re.compile(r"(?=.*\d{3})[a-z\d-]{6,}").fullmatch,
 }
-_ORGANISATION_WORDS = listed("generic") | listed("trades") | listed("bodies")
+_CODE = re.compile(r"(?=.*\d{3})[a-z\d-]{6,}(?<!00)")
 
 
 def infer(columns: Columns, kind: Kind | None) -> tuple[Kind, dict[str, Role]]:
     samples = {heading: _sample(values) for heading, values in columns.items()}
     roles = {heading: _role(heading, columns[heading], sample) for heading, sample in samples.items() if sample}
     roles = _with_one_name(roles, columns, kind)
-    return kind or _kind(roles, samples), roles
+    few = [heading for heading, role in roles.items() if role is Role.TEXT and len(samples[heading]) < _FEWEST_TEXTS]
+    return kind or _kind(roles, samples), roles | dict.fromkeys(few, Role.DETAIL)
 
 
 def _role(heading: str, values: Sequence[str], sample: list[str]) -> Role:
     spaced = " ".join(re.findall(r"[^\W_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))))
-    for role, pattern in _HEADINGS.items():
-        if re.search(pattern, spaced):
-            return role
+    named = next((role for role, pattern in _HEADINGS.items() if re.search(pattern, spaced)), None)
+    role = named or next((role for role, fits in _SHAPES.items() if _share(sample, fits) >= 0.6), Role.TEXT)
+    if role is Role.DOMAIN and not any(map(handles.domains, sample)):
+        return Role.DETAIL
+    return _unknown(values, sample, is_key=named is Role.TEXT) if role is Role.TEXT else role
+
+
+def _unknown(values: Sequence[str], sample: list[str], is_key: bool) -> Role:
+    """A code under an unknown heading may be the key of an employer or a household, so it is never an identifier."""
     filled = [value for value in values if value]
     variety = len(set(filled)) / len(filled)
-    role = next((role for role, fits in _SHAPES.items() if _share(sample, fits) >= 0.6), Role.TEXT)
-    if role is Role.IDENTIFIER or _ROW_KEY.search(spaced):
-        if variety > 0.98 and (variety == 1 or role is not Role.IDENTIFIER):  # each source's own key for the row
-            return Role.UNUSED
-        return Role.IDENTIFIER if role is Role.IDENTIFIER and variety > 0.2 else Role.DETAIL
+    is_code = is_key or _share(sample, _CODE.fullmatch) >= 0.6
+    if is_code and variety == 1:  # each source's own key for the row
+        return Role.UNUSED
+    if variety <= 0.2 or len(filled) <= len(values) / 2:
+        return Role.DETAIL
     wordy = _share(sample, lambda text: len(text) < 120 and re.search(r"[^\W\d]", text)) > 0.8
-    return (
-        Role.DETAIL if role is Role.TEXT and not (wordy and variety > 0.2 and len(filled) > len(values) / 2) else role
-    )
+    return Role.CODE if is_code else Role.TEXT if wordy else Role.DETAIL
 
 
 def _with_one_name(roles: dict[str, Role], columns: Columns, kind: Kind | None) -> dict[str, Role]:
     """One column names the record. Other names, such as its agency's or its contact's, are details of it."""
     names = [heading for heading, role in roles.items() if role is Role.NAME]
     companies = [heading for heading, role in roles.items() if role is Role.COMPANY]
-    others = [heading for heading, role in roles.items() if role in (Role.HOST, Role.TEXT)]
+    others = [heading for heading, role in roles.items() if role in (Role.HOST, Role.TEXT) or fold(heading) == "title"]
     if {Role.GIVEN, Role.FAMILY} <= set(roles.values()):
         choices = [heading for heading in names if fold(heading) in ("name", "full name", "姓名")]
     elif kind:
@@ -106,21 +110,15 @@ def _kind(roles: dict[str, Role], samples: dict[str, list[str]]) -> Kind:
         return "person"
     if re.search(_HEADINGS[Role.COMPANY], fold(heading or "").replace("_", " ")):
         return "organisation"
-    if _share(names, _could_be_a_person) >= (0.6 if _PERSON_HEADING.search(fold(heading or "")) else 0.85):
+    personal = _share(names, lambda text: organisation_names.parse(text).is_personal)
+    if Role.HOST not in held and personal >= (0.6 if _PERSON_HEADING.search(fold(heading or "")) else 0.85):
         return "person"
+    if held & {Role.HOST} or any(re.search("serial|序列号", fold(heading)) for heading in roles):
+        return "thing"
     if held & {Role.STREET, Role.PHONE}:
         return "organisation"
     machine_like = _share(names, re.compile(r"(?=.*[\d.])[a-z\d_.-]+").fullmatch) > 0.5
-    has_serial = any(re.search("serial|序列号", fold(heading)) for heading in roles)
-    return "thing" if machine_like or has_serial or held & {Role.HOST, Role.IP} else "organisation"
-
-
-def _could_be_a_person(text: str) -> bool:
-    name = organisations.parse(text)
-    if HAN_RUN.match(text):
-        return len("".join(words(text))) <= 3
-    plain = not name.form and _ORGANISATION_WORDS.isdisjoint(name.words)
-    return plain and 2 <= len(words(text)) <= 4 and not re.search(r"[\d&]|'s\b|\b(the|of|and|co)\b", text)
+    return "thing" if machine_like or Role.IP in held else "organisation"
 
 
 def _sample(values: Sequence[str]) -> list[str]:

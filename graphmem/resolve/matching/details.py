@@ -9,13 +9,21 @@ from rapidfuzz.distance import OSA
 
 from graphmem.resolve.matching import organisations
 from graphmem.resolve.matching.levels import Comparison, Grade, Level
+from graphmem.resolve.matching.lexicon import spellings
+from graphmem.resolve.matching.organisation_names import OrganisationName
 from graphmem.resolve.matching.spelling import squeezed, within_typos
 
+_COUNTRIES = spellings("countries")
 Details = tuple[tuple[str, str], ...]  # by column, the value
 
 
 def town(text: str) -> str:
     return squeezed(text).removesuffix("市")
+
+
+def region(text: str) -> str:
+    key = squeezed(text).removesuffix("省")
+    return _COUNTRIES.get(key, key)
 
 
 def postcode(text: str) -> str:
@@ -68,6 +76,7 @@ POSTCODES = _comparison((0.85, 0.07), (0.01, 0.02), neighbours=0.9, namesakes=0.
 REGIONS = _comparison((0.88, 0.02), (0.3, 0.01), neighbours=0.95, namesakes=0.3)
 PREMISES = _comparison((0.6, 0.15), (0.01, 0.01), neighbours=0.5, namesakes=0)
 BIRTHDATES = _comparison((0.9, 0.06), (1e-4, 2e-3), neighbours=0.01, namesakes=0, close=_close_dates)
+CODES = _comparison((0.5, 0.01), (0.005, 1e-6), neighbours=0.5, namesakes=0.2, close=lambda a, b: False)
 TEXTS = _comparison((0.6, 0.1), (0.01, 0.01), neighbours=0.3, namesakes=0.3)
 
 _SAME_EMPLOYER = Level("same company", Grade.SAME, 0.8, 0.005)
@@ -75,7 +84,7 @@ _SIMILAR_EMPLOYER = Level("similar company", Grade.PARTLY, 0.1, 0.005)
 _OTHER_EMPLOYER = Level("different company", Grade.DIFFERENT, 0.1, 0.99)
 
 
-def _compare_employers(a: organisations.OrganisationName, b: organisations.OrganisationName) -> Level:
+def _compare_employers(a: OrganisationName, b: OrganisationName) -> Level:
     grade = organisations.compare(a, b).grade
     return _SAME_EMPLOYER if grade >= Grade.CLOSE else _SIMILAR_EMPLOYER if grade else _OTHER_EMPLOYER
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from graphmem.resolve.matching import addresses, details, handles, machines, organisations, people
+from graphmem.resolve.matching import addresses, details, handles, machines, organisation_names, organisations, people
 from graphmem.resolve.matching.columns import Columns
 from graphmem.resolve.matching.levels import Comparison, Field, Kind, Role
 from graphmem.resolve.matching.spelling import squeezed, words
@@ -21,7 +21,6 @@ _MOST_SEEN = 40
 _PLAIN: dict[Role, tuple[Comparison, Callable[[str], str]]] = {
     Role.CITY: (details.CITIES, details.town),
     Role.POSTCODE: (details.POSTCODES, details.postcode),
-    Role.REGION: (details.REGIONS, squeezed),
     Role.PREMISES: (details.PREMISES, squeezed),
     Role.BIRTHDATE: (details.BIRTHDATES, details.date),
 }
@@ -66,12 +65,12 @@ def _name(table: _Table, kind: Kind) -> Field:
         return Field(Role.NAME, "name", people.COMPARISON, [people.parse(*each) for each in parts])
     if kind == "thing":
         return Field(Role.NAME, "name", machines.COMPARISON, _parsed(names, machines.parse))
-    return Field(Role.NAME, "name", organisations.COMPARISON, organisations.parse_all(names))
+    return Field(Role.NAME, "name", organisations.COMPARISON, organisation_names.parse_all(names))
 
 
 def _street(table: _Table) -> Field:
     lines = [
-        f"{house} {street}" if street else ""
+        f"{house} {street}".strip() if street else ""
         for house, street in zip(*map(table.first, (Role.HOUSE, Role.STREET)), strict=True)
     ]
     return Field(Role.STREET, "address", addresses.COMPARISON, _parsed(lines, addresses.parse))
@@ -80,7 +79,12 @@ def _street(table: _Table) -> Field:
 def _handles(table: _Table, kind: Kind) -> Iterator[Field]:
     sites = table.headings(Role.DOMAIN, Role.EMAIL) if kind == "organisation" else table.headings(Role.DOMAIN)
     for role, headings, comparison, parse in (
-        (Role.EMAIL, table.headings(Role.EMAIL), handles.EMAILS, handles.emails),
+        (
+            Role.EMAIL,
+            table.headings(Role.EMAIL),
+            handles.MAILBOXES if kind == "organisation" else handles.EMAILS,
+            handles.emails,
+        ),
         (Role.DOMAIN, sites, handles.DOMAINS, handles.domains),
         (Role.PHONE, table.headings(Role.PHONE), handles.PHONES, handles.phones),
         (Role.IP, table.headings(Role.IP), handles.IP_ADDRESSES, handles.ip_addresses),
@@ -96,13 +100,16 @@ def _details(table: _Table, kind: Kind) -> Iterator[Field]:
         if table.headings(Role.HOST):
             yield Field(Role.HOST, Role.HOST.value, machines.COMPARISON, _parsed(hosts, machines.parse))
     if kind == "person":
-        yield Field(Role.COMPANY, "company", details.EMPLOYERS, organisations.parse_all(table.first(Role.COMPANY)))
+        yield Field(Role.COMPANY, "company", details.EMPLOYERS, organisation_names.parse_all(table.first(Role.COMPANY)))
     for role, (comparison, parse) in _PLAIN.items():
-        texts = _postcodes(table) if role is Role.POSTCODE else table.first(role)
-        yield Field(role, role.value, comparison, _parsed(texts, parse))
-    texts = table.headings(Role.TEXT)
+        written = _postcodes(table) if role is Role.POSTCODE else table.first(role)
+        yield Field(role, role.value, comparison, _parsed(written, parse))
+    for heading in table.headings(Role.REGION)[:2]:
+        yield Field(Role.REGION, heading, details.REGIONS, _parsed(table.columns[heading], details.region))
+    texts = table.headings(Role.TEXT, Role.CODE)
     for heading in texts[:_MOST_TEXTS]:
-        yield Field(Role.TEXT, heading, details.TEXTS, _parsed(table.columns[heading], squeezed))
+        comparison = details.CODES if table.roles[heading] is Role.CODE else details.TEXTS
+        yield Field(table.roles[heading], heading, comparison, _parsed(table.columns[heading], squeezed))
     rest = table.headings(Role.DETAIL, *[Role.COMPANY] * (kind != "person")) + texts[_MOST_TEXTS:]
     cells = {heading: _parsed(table.columns[heading], squeezed) for heading in rest}
     values = [

@@ -1,49 +1,17 @@
 """Rules that no weight overrides. A conflict keeps two records apart; a doubt leaves them for a person to judge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 from graphmem.resolve.matching import addresses, machines, organisations, people
-from graphmem.resolve.matching.levels import Field, Grade, Kind, Level, Role
-from graphmem.resolve.matching.spelling import numbers_differ
+from graphmem.resolve.matching.compared import Compared
+from graphmem.resolve.matching.levels import Grade, Role
+from graphmem.resolve.matching.spelling import numbers_differ, within_typos
 
 _HANDLES = (Role.EMAIL, Role.PHONE, Role.DOMAIN, Role.IP, Role.IDENTIFIER)
+_SUPPORTING = (Role.COMPANY, Role.POSTCODE, Role.PREMISES, Role.TEXT, Role.CODE)
 _CONTACTS = (Role.PHONE, Role.EMAIL)
 _MOSTLY = 0.7
 _TELLING = (*_HANDLES, Role.STREET, Role.BIRTHDATE)
-
-
-@dataclass(frozen=True)
-class Compared:
-    """Two records, side by side."""
-
-    kind: Kind
-    fields: list[Field]
-    left: int
-    right: int
-
-    @cached_property
-    def levels(self) -> list[tuple[Field, Level]]:
-        return [(field, level) for field in self.fields if (level := field.level(self.left, self.right))]
-
-    @property
-    def names(self) -> tuple[Any, Any]:
-        return self.fields[0].values[self.left], self.fields[0].values[self.right]
-
-    def level(self, role: Role) -> Level | None:
-        return next((level for field, level in self.levels if field.role is role), None)
-
-    def agreeing(self, *roles: Role, least: Grade = Grade.CLOSE) -> int:
-        return sum(field.role in roles and level.grade >= least for field, level in self.levels)
-
-    def differing(self, *roles: Role) -> int:
-        return sum(field.role in roles and level.grade is Grade.DIFFERENT for field, level in self.levels)
-
-    @property
-    def named_alike(self) -> bool:
-        return self.agreeing(Role.NAME, Role.HOST) > 0
 
 
 def conflict(pair: Compared) -> bool:
@@ -53,7 +21,7 @@ def conflict(pair: Compared) -> bool:
 
 def kept_apart(pairs: list[Compared]) -> bool:
     """Whether two clusters may not join, given each member of one beside each of the other."""
-    if any(conflict(pair) or _other_trade(pair) for pair in pairs):
+    if any(conflict(pair) or _kin(pair) or _other_identifier(pair) for pair in pairs):
         return True
     branches = [_branches(pair) for pair in pairs if pair.kind == "organisation" and pair.level(Role.STREET)]
     return sum(branches) > _MOSTLY * len(branches)
@@ -80,6 +48,18 @@ def is_contradicted(pair: Compared) -> bool:
     return pair.differing(*_TELLING) > pair.agreeing(*_TELLING)
 
 
+def is_worth_a_look(pair: Compared, has_rare_name: bool) -> bool:
+    """A reviewer can do nothing with a word in common, or with a name that dozens of records have."""
+    if pair.kind == "thing" and _other_identifier(pair) and not (pair.agreeing(Role.IP) or _same_fqdn(pair)):
+        return False
+    if pair.level(Role.NAME) is organisations.RELATIVES:
+        return within_typos(*(name.key for name in pair.names))
+    if has_rare_name or pair.agreeing(*_TELLING, Role.HOST, least=Grade.PARTLY):
+        return True
+    name = pair.level(Role.NAME)
+    return name is not None and (name.grade is Grade.CLOSE or name is organisations.WITHIN)
+
+
 def _numbers_differ(pair: Compared) -> bool:
     named = [field for field in pair.fields if field.role in (Role.NAME, Role.HOST)]
     sides = [(field.values[pair.left], field.values[pair.right]) for field in named]
@@ -103,10 +83,12 @@ def _same_fqdn(pair: Compared) -> bool:
 
 
 def _only_the_name(pair: Compared) -> bool:
-    supporting = (Role.COMPANY, Role.POSTCODE, Role.TEXT, Role.PREMISES, *[Role.CITY] * (pair.kind == "organisation"))
     if pair.kind == "thing":
         return not (pair.agreeing(*_HANDLES) or _same_fqdn(pair))
-    return not (pair.agreeing(*_TELLING, least=Grade.PARTLY) or pair.agreeing(*supporting))
+    if pair.agreeing(*_TELLING, least=Grade.PARTLY) or pair.agreeing(*_SUPPORTING):
+        return False
+    registered = pair.kind == "organisation" and any(name and name.form for name in pair.names)
+    return not (registered and pair.agreeing(Role.CITY))
 
 
 def _no_name(pair: Compared) -> bool:
@@ -130,7 +112,8 @@ def _branches(pair: Compared) -> bool:
     if street is None:
         elsewhere = pair.differing(Role.CITY, Role.POSTCODE) or any(name and name.is_chain for name in pair.names)
         return bool(elsewhere) and not pair.agreeing(Role.PHONE, Role.POSTCODE)
-    moved = pair.agreeing(Role.PHONE) and not (pair.differing(Role.CITY) and pair.agreeing(Role.DOMAIN))
+    one_name = pair.named_alike or pair.level(Role.NAME) is organisations.WITHIN
+    moved = one_name and pair.agreeing(Role.PHONE) and not (pair.differing(Role.CITY) and pair.agreeing(Role.DOMAIN))
     return street.grade is Grade.DIFFERENT and not moved
 
 
@@ -142,7 +125,8 @@ def _sisters(pair: Compared) -> bool:
         return not pair.agreeing(Role.STREET, Role.PHONE)
     if name.grade >= Grade.CLOSE:
         return False
-    if name is organisations.OTHER_TRADE or (name is organisations.DIFFERENT and not pair.agreeing(*_CONTACTS)):
+    personal = all(each.is_personal for each in pair.names)
+    if _kin(pair) or (name is organisations.DIFFERENT and (personal or not pair.agreeing(*_CONTACTS))):
         return True
     registered = all(each.form for each in pair.names)
     one_group = name in (organisations.SISTERS, organisations.MOSTLY) and pair.agreeing(Role.DOMAIN)
@@ -150,9 +134,15 @@ def _sisters(pair: Compared) -> bool:
     return bool(registered or one_group or not placed or pair.level(Role.STREET) is addresses.OTHER_UNIT)
 
 
-def _other_trade(pair: Compared) -> bool:
-    sisters = pair.kind == "organisation" and pair.level(Role.NAME) is organisations.OTHER_TRADE
-    return sisters and not pair.agreeing(Role.IDENTIFIER)
+def _kin(pair: Compared) -> bool:
+    related = pair.level(Role.NAME) in (organisations.OTHER_TRADE, organisations.RELATIVES)
+    return related and not pair.agreeing(Role.IDENTIFIER)
+
+
+def _other_identifier(pair: Compared) -> bool:
+    """Machines that were bought together have serial numbers that differ as little as a slip would."""
+    identified = pair.agreeing(Role.IDENTIFIER, least=Grade.DIFFERENT)
+    return pair.kind != "person" and identified > 0 and not pair.agreeing(Role.IDENTIFIER)
 
 
 def _namesakes(pair: Compared) -> bool:
@@ -172,9 +162,10 @@ def _other_machines(pair: Compared) -> bool:
 _CONFLICTS: tuple[Callable[[Compared], bool], ...] = (_numbers_differ, _in_other_domains, _other_people)
 _DOUBTS: tuple[tuple[Callable[[Compared], bool], str], ...] = (
     (_branches, "they may be branches"),
-    (_sisters, "they may be related organisations"),
+    (_sisters, "they may only be related"),
     (_relatives, "they may be relatives or colleagues"),
     (_namesakes, "they may be two people of one name"),
+    (_other_identifier, "they may be two of one kind"),
     (_other_machines, "they may be two things"),
     (_only_the_name, "nothing else confirms it"),
     (_no_name, "one has no name"),

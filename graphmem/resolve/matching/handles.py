@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
@@ -69,7 +70,7 @@ def _registered(labels: list[str], path: str) -> str:
     if owner in _FREE_MAIL or is_placeholder(owner) or labels[-1].isdecimal():
         return ""
     if owner in _PLATFORMS:
-        return domain + path.rstrip("/")
+        return domain + path.rstrip("/") if path.strip("/") else ""
     return ".".join(labels) if owner in _SITE_HOSTS else domain
 
 
@@ -108,6 +109,8 @@ def _levels(same: float, close: float, u: float, u_close: float, near: float = 0
 
 
 EMAILS = _comparison(_levels(0.75, 0.03, 1e-6, 1e-4), neighbours=0.01, namesakes=0)
+# An organisation has many mailboxes, so two that differ say nothing.
+MAILBOXES = replace(EMAILS, compare=lambda ours, theirs: EMAILS.levels[0] if ours & theirs else None, neighbours=0.1)
 DOMAINS = _comparison(
     _levels(0.88, 0.04, 1e-4, 1e-4), 0.3, 0.3, close=lambda a, b: a.partition(".")[0] == b.partition(".")[0]
 )

@@ -28,6 +28,7 @@ class Role(StrEnum):
     POSTCODE = "postcode"
     REGION = "region"
     BIRTHDATE = "date of birth"
+    CODE = "code"
     TEXT = "text"
     DETAIL = "detail"
     UNUSED = "unused"

@@ -42,6 +42,9 @@ street_types: >
 directions: n north no, s south so, e east, w west, ne northeast, nw northwest, se southeast, sw southwest
 street_words: martin mlk, mount mt, fort ft, junior jr
 units: suite ste unit apt apartment flat fl flr floor room rm bldg building level lvl
+countries: >
+  us usa unitedstates unitedstatesofamerica 美国, uk gb unitedkingdom greatbritain 英国, cn china prc 中国,
+  de germany deutschland 德国, fr france 法国, jp japan 日本, nl netherlands, au australia, es spain, it italy
 
 honorifics: mr mrs ms miss mx dr prof sir herr frau mme mlle phd md esq
 nicknames: >

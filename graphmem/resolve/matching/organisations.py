@@ -1,70 +1,23 @@
-"""The names of companies, sites and other organisations."""
-
-import math
-import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+"""How alike the names of two organisations are."""
 
 from graphmem.resolve.matching.levels import Comparison, Grade, Level
-from graphmem.resolve.matching.lexicon import listed, spellings
-from graphmem.resolve.matching.spelling import counted, is_known, misspelt, words
-from graphmem.text.names import _CHINESE_PLACES, COMPANY_WORD
+from graphmem.resolve.matching.organisation_names import GENERIC, OrganisationName, is_trade_or_place
+from graphmem.resolve.matching.spelling import is_known, misspelt
 from graphmem.text.terms import HAN_RUN
 
-_FORMS = spellings("legal_forms")
-_COMPANIONS = listed("legal_companions")
-_FILLERS = listed("fillers")
-_ABBREVIATIONS = spellings("abbreviations")
-_GENERIC = listed("generic") | {"集团", "中心"}
-_CHINESE_FORM = re.compile("(?:股份)?有限(?:责任)?(?:公司)?|股份(?:公司)?$|(?<!分)公司")
-_CHINESE_WORD = re.compile(rf"({_CHINESE_PLACES})[市省]?|({COMPANY_WORD.pattern}|中心|分公司)")
-_TRADES = {word.removesuffix("s") for word in listed("trades")} | listed("trades")
 _TELLING = 3.0  # the weight of a word that one name in twenty has
 
 SAME = Level("same name", Grade.SAME, 0.45, 5e-5)
 SAME_BUT_FORM = Level("names differ only in their legal form", Grade.SAME, 0.15, 2e-5)
 OTHER_FORM = Level("same name with another legal form", Grade.CLOSE, 0.02, 1e-5, near=0.005)
 RESPELT = Level("names differ only in spelling or word order", Grade.CLOSE, 0.12, 3e-5)
-WITHIN = Level("one name is a short form of the other", Grade.PARTLY, 0.14, 5e-4, near=0.015)
+WITHIN = Level("one name is a short form of the other", Grade.PARTLY, 0.14, 5e-4, near=0.025)
 MOSTLY = Level("names mostly agree", Grade.PARTLY, 0.05, 1e-3, near=0.015)
 SISTERS = Level("names begin alike and then differ", Grade.PARTLY, 0.02, 2e-3, near=0.06)
 OTHER_TRADE = Level("same brand, in another trade or place", Grade.PARTLY, 0.005, 2e-4, near=0.06)
+RELATIVES = Level("the names seem to be of two relatives", Grade.PARTLY, 0.005, 2e-3, near=0.05)
 A_WORD = Level("names share a rare word", Grade.PARTLY, 0.03, 5e-3, near=0.03)
 DIFFERENT = Level("different names", Grade.DIFFERENT, 0.02, 0.99)
-
-
-@dataclass(frozen=True, slots=True)
-class OrganisationName:
-    words: tuple[str, ...]
-    form: str  # the legal form, in one spelling
-    spelt: str  # all of it, without case, spaces and punctuation
-    key: str  # the same without its legal form
-    numbers: tuple[str, ...]
-    weights: tuple[float, ...] = ()  # how much each word tells, in this list
-    is_chain: bool = False  # the list has this name at several addresses
-
-
-def parse_all(texts: Sequence[str]) -> list[OrganisationName | None]:
-    names = {text: parse(text) for text in set(texts) if text}
-    distinct = {name.words for name in names.values()}
-    counts = Counter(word for each in distinct for word in set(each))
-    weights = {word: _weight(word, count, len(distinct)) for word, count in counts.items()}
-    names = {text: replace(name, weights=tuple(map(weights.__getitem__, name.words))) for text, name in names.items()}
-    return [names[text] if text and names[text].words else None for text in texts]
-
-
-def parse(text: str) -> OrganisationName:
-    written = words(text)
-    kept, form = _without_form(written)
-    if any(_CHINESE_FORM.search(word) for word in kept):
-        form = "有限公司" if "有限" in text else form
-        kept = [part for word in kept for part in _CHINESE_FORM.split(word) if part]
-    kept = [word for word in kept if word not in _FILLERS] or kept
-    parts = tuple(part for word in kept for part in _parts(word))
-    numbers = tuple(part for part in parts if part.isdecimal())
-    key = "".join(f"{part}." if part.isdecimal() else part for part in parts)
-    return OrganisationName(parts, form, "".join(written), key, numbers)
 
 
 def compare(a: OrganisationName, b: OrganisationName) -> Level:
@@ -75,6 +28,8 @@ def compare(a: OrganisationName, b: OrganisationName) -> Level:
         return OTHER_FORM if _forms_differ(a, b) else RESPELT
     if _abbreviates(a, b) or _abbreviates(b, a):
         return WITHIN
+    if _could_be_relatives(a, ours, b, theirs):
+        return RELATIVES
     return _among_overlaps(a, ours, b, theirs) if any(ours) else DIFFERENT
 
 
@@ -94,18 +49,27 @@ def _among_overlaps(a: OrganisationName, ours: list[bool], b: OrganisationName, 
         return WITHIN if sum(shared) >= _TELLING else A_WORD
     if sum(shared) < _TELLING:
         return DIFFERENT
-    own = [[word for word, has in zip(*each, strict=True) if not has] for each in ((a.words, ours), (b.words, theirs))]
-    if all(len(each) <= 2 and any(map(_is_trade_or_place, each)) for each in own):
+    own = _own(a, ours), _own(b, theirs)
+    if all(len(each) <= 2 and any(map(is_trade_or_place, each)) for each in own):
         return OTHER_TRADE
-    if ours[0] and theirs[0] and not any(_GENERIC.issuperset(each) for each in own):
+    if ours[0] and theirs[0] and not any(GENERIC.issuperset(each) for each in own):
         return SISTERS
     if sum(shared) >= 0.55 * min(sum(a.weights), sum(b.weights)):
         return MOSTLY
     return A_WORD if max(shared) >= _TELLING else DIFFERENT
 
 
-def _is_trade_or_place(word: str) -> bool:
-    return word in _TRADES or bool(_CHINESE_WORD.fullmatch(word))
+def _could_be_relatives(a: OrganisationName, ours: list[bool], b: OrganisationName, theirs: list[bool]) -> bool:
+    """A list of accounts or customers also holds people."""
+    if not (a.is_personal and b.is_personal) or all(ours) or all(theirs):
+        return False
+    if HAN_RUN.match(a.key):
+        return a.key[0] == b.key[0]
+    return any(ours) and all(sum(len(word) > 1 for word in own) <= 1 for own in (_own(a, ours), _own(b, theirs)))
+
+
+def _own(name: OrganisationName, found: list[bool]) -> list[str]:
+    return [word for word, shared in zip(name.words, found, strict=True) if not shared]
 
 
 def _found(name: OrganisationName, other: OrganisationName) -> list[bool]:
@@ -141,43 +105,13 @@ def _forms_differ(a: OrganisationName, b: OrganisationName) -> bool:
     return bool(a.form and b.form and a.form != b.form)
 
 
-def _without_form(written: list[str]) -> tuple[list[str], str]:
-    kept, form = list(written), ""
-    while len(kept) > 1 and (kept[-1] in _FORMS or kept[-1] in _COMPANIONS or kept[-1] == "the"):
-        form = _FORMS.get(kept.pop(), form)
-    return kept, form
-
-
-def _parts(word: str) -> list[str]:
-    if not HAN_RUN.match(word):
-        word = _ABBREVIATIONS.get(word, word)
-        singular = word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
-        return [counted(_ABBREVIATIONS.get(singular, singular))]
-    parts, at = [], 0
-    for found in _CHINESE_WORD.finditer(word):
-        parts += [*_pairs(word[at : found.start()]), found[1] or found[2]]
-        at = found.end()
-    return parts + _pairs(word[at:])
-
-
-def _pairs(run: str) -> list[str]:
-    """A brand is in no dictionary, so it is compared two characters at a time."""
-    return [run[at : at + 2] for at in range(max(len(run) - 1, 1))] if run else []
-
-
-def _weight(word: str, count: int, names: int) -> float:
-    """A short list is taken for part of a longer one, so that a word is not common for being in both of two names."""
-    rarity = math.log((names + 300) / (count + 1))
-    return min(rarity, 1.2) if word in _GENERIC or len(word) == 1 or _CHINESE_WORD.fullmatch(word) else rarity
-
-
 def _keys(name: OrganisationName) -> list[str]:
     rarest = [word for _, word in sorted(zip(name.weights, name.words, strict=True), reverse=True)[:4]]
     return [f"={name.key}", f"^{name.key[:6]}", *rarest]
 
 
 COMPARISON = Comparison(
-    (SAME, SAME_BUT_FORM, OTHER_FORM, RESPELT, WITHIN, MOSTLY, SISTERS, OTHER_TRADE, A_WORD, DIFFERENT),
+    (SAME, SAME_BUT_FORM, OTHER_FORM, RESPELT, WITHIN, MOSTLY, SISTERS, OTHER_TRADE, RELATIVES, A_WORD, DIFFERENT),
     compare,
     neighbours=0,
     namesakes=1,

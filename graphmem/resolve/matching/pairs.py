@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-Apart = Callable[[list[int], list[int]], bool]
+from networkx.utils import UnionFind
+
+Apart = Callable[[set[int], set[int]], bool]  # whether these two clusters may not join
 _CLEARLY = 5  # times less likely to be wrong
 
 
@@ -17,45 +19,41 @@ class Pair:
     reason: str
 
 
-class _Clusters:
-    def __init__(self, size: int) -> None:
-        self.of = [[at] for at in range(size)]
-
-    def join(self, left: int, right: int) -> None:
-        smaller, larger = sorted((self.of[left], self.of[right]), key=len)
-        if smaller is not larger:
-            larger += smaller
-            for at in smaller:
-                self.of[at] = larger
-
-
 def clusters(size: int, pairs: Iterable[Pair]) -> list[list[int]]:
     """Every record once, with those that sure pairs tie it to, in the order of the records."""
-    found = _Clusters(size)
+    found = UnionFind(range(size))
     for pair in pairs:
         if pair.sure:
-            found.join(pair.left, pair.right)
-    return [sorted(members) for at, members in enumerate(found.of) if members[0] == at]
+            found.union(pair.left, pair.right)
+    return sorted(map(sorted, found.to_sets()))
 
 
-def without_bad_chains(size: int, pairs: list[Pair], apart: Apart) -> list[Pair]:
+def without_settled(size: int, pairs: list[Pair]) -> list[Pair]:
+    """A doubtful pair that sure pairs already join is nothing to review."""
+    cluster = {at: members[0] for members in clusters(size, pairs) for at in members}
+    return [pair for pair in pairs if pair.sure or cluster[pair.left] != cluster[pair.right]]
+
+
+def without_bad_chains(pairs: list[Pair], stand_ins: list[int], apart: Apart) -> list[Pair]:
     """Sure pairs become doubtful where they would bring together records that must stay apart."""
     likeliest_first = sorted((pair for pair in pairs if pair.sure), key=lambda pair: -pair.probability)
-    refused = _refused(size, likeliest_first, apart)
+    refused = _refused(likeliest_first, stand_ins, apart)
     if tied := _tied(likeliest_first, refused, apart):
-        refused = tied | _refused(size, [pair for pair in likeliest_first if pair not in tied], apart)
+        refused = tied | _refused([pair for pair in likeliest_first if pair not in tied], stand_ins, apart)
     why = "but one of them also matches a record that the other cannot be"
     return [replace(pair, sure=False, reason=f"{pair.reason}; {why}") if pair in refused else pair for pair in pairs]
 
 
-def _refused(size: int, pairs: list[Pair], apart: Apart) -> set[Pair]:
-    found, refused = _Clusters(size), set()
+def _refused(pairs: list[Pair], stand_ins: list[int], apart: Apart) -> set[Pair]:
+    found, refused = UnionFind(range(len(stand_ins))), set()
+    members = [{stand_in} for stand_in in stand_ins]
     for pair in pairs:
-        ours, theirs = found.of[pair.left], found.of[pair.right]
-        if ours is not theirs and apart(ours, theirs):
+        ours, theirs = found[pair.left], found[pair.right]
+        if ours != theirs and apart(members[ours], members[theirs]):
             refused.add(pair)
-        else:
-            found.join(pair.left, pair.right)
+        elif ours != theirs:
+            found.union(ours, theirs)
+            members[found[ours]] = members[ours] | members[theirs]
     return refused
 
 
@@ -69,6 +67,6 @@ def _tied(pairs: list[Pair], refused: set[Pair], apart: Apart) -> set[Pair]:
         for record, loser in ((lost.left, lost.right), (lost.right, lost.left)):
             won = {other: pair for other, pair in partners[record].items() if pair not in refused}
             clear = any(1 - pair.probability < (1 - lost.probability) / _CLEARLY for pair in won.values())
-            if won and not clear and all(apart([other], [loser]) for other in won):
+            if won and not clear and all(apart({other}, {loser}) for other in won):
                 tied |= {lost, *won.values()}
     return tied

@@ -16,7 +16,8 @@ _GENERATIONS = {"sr": "1", "jr": "2", "ii": "2", "iii": "3", "iv": "4"}
 
 SAME = Level("same name", Grade.SAME, 0.62, 1e-4)
 RESPELT = Level("names differ only in spelling or order", Grade.CLOSE, 0.2, 1e-4, near=0.001)
-SHORTENED = Level("same family name, and a short form of the given name", Grade.CLOSE, 0.06, 2e-4, near=0.003)
+SHORTENED = Level("same family name, and a short form of the given name", Grade.CLOSE, 0.03, 2e-5, near=0.001)
+INITIAL = Level("same family name and initial", Grade.CLOSE, 0.03, 2e-4, near=0.02)
 SIMILAR_GIVEN = Level("same family name, and similar given names", Grade.PARTLY, 0.02, 5e-5, near=0.01)
 ONE_PART = Level("one name is part of the other", Grade.PARTLY, 0.04, 1e-3, near=0.01)
 OTHER_FAMILY = Level("same given name, but different family names", Grade.PARTLY, 0.03, 5e-3)
@@ -48,8 +49,10 @@ def parse(name: str, given: str = "", family: str = "") -> PersonName | None:
 
 
 def compare(a: PersonName, b: PersonName) -> Level:
+    if a.key == b.key and not (a.given and a.family):
+        return ONE_PART
     if a.key == b.key:
-        return SAME if a.given and a.family else ONE_PART
+        return INITIAL if len(a.given) == 1 and a.given.isascii() else SAME
     swapped = PersonName(b.family, b.middle, b.given, b.numbers)
     straight, crossed = _compare_parts(a, b), _compare_parts(a, swapped)
     return min(straight, RESPELT if crossed is SAME else crossed, key=COMPARISON.levels.index)
@@ -84,7 +87,7 @@ def _compare_given(a: PersonName, b: PersonName) -> Level:
         return SAME if _middles_fit(a.middle, b.middle) else SIMILAR_GIVEN
     shorter, longer = sorted((a.given, b.given), key=len)
     if shorter == longer[0] or frozenset((shorter, longer)) in _NICKNAMES:
-        return SHORTENED
+        return INITIAL if len(shorter) == 1 else SHORTENED
     if misspelt(a.given + a.middle, b.given + b.middle) or misspelt(a.given, b.given):
         return RESPELT
     return SIMILAR_GIVEN if within_typos(shorter, longer) or longer.startswith(shorter) else OTHER_GIVEN
@@ -122,7 +125,7 @@ def _keys(name: PersonName) -> list[str]:
 
 
 COMPARISON = Comparison(
-    (SAME, RESPELT, SHORTENED, SIMILAR_GIVEN, ONE_PART, OTHER_GIVEN, OTHER_FAMILY, DIFFERENT),
+    (SAME, RESPELT, SHORTENED, INITIAL, SIMILAR_GIVEN, ONE_PART, OTHER_GIVEN, OTHER_FAMILY, DIFFERENT),
     compare,
     neighbours=0,
     namesakes=1,

@@ -21,8 +21,9 @@ _ROUNDS = 20
 _RANDOM_PAIRS = 6000
 # What the priors are worth, as pairs that were already seen.
 _PRIOR_PAIRS = np.array([1.0, 0.5, 0.15, 100.0])  # of matches, neighbours, namesakes and strangers
+_EXPECTED_NEIGHBOURS = 200  # half as many as matches, up to this: clean duplicates do not show that there are none
 _PRIOR_RANDOM_PAIRS = 2000
-_PRIOR_MATCHES = 20
+_PRIOR_MATCHES = 60
 _PRIOR_SHARE = 0.1  # of the matches found, so that the priors never fade and the matches cannot drift into another sort
 
 
@@ -61,12 +62,24 @@ def probabilities(fields: list[Field], pairs: Pairs, codes: list[Codes]) -> Floa
     strangers = _random_pairs(size)
     evidence = [_evidence(field, pairs, each, strangers) for field, each in zip(fields, codes, strict=True)]
     counts = _PRIOR_PAIRS + np.array([size / 10, size / 20, size / 50, size * (size - 1) / 2])
+    misnamed = np.array([level.grade is Grade.DIFFERENT for level in fields[0].comparison.levels] + [False])[codes[0]]
     for _ in range(_ROUNDS):
-        sorts = _expect(evidence, counts, len(pairs))
+        sorts = _anchored(_expect(evidence, counts, len(pairs)), misnamed)
         counts[:3] = _PRIOR_PAIRS[:3] + sorts[:3].sum(axis=1)
+        counts[1] = max(counts[1], 1 / (2 / counts[0] + 1 / _EXPECTED_NEIGHBOURS))
         for each in evidence:
             each.learn(sorts)
-    return np.asarray(sorts[0])
+    return np.asarray(_expect(evidence, counts, len(pairs))[0])
+
+
+def _anchored(sorts: Floats, misnamed: NDArray[np.bool_]) -> Floats:
+    """Most matches have like names. Without that, a list of families would teach that names never agree."""
+    allowed, found = sorts[0, ~misnamed].sum(), sorts[0, misnamed].sum()
+    if found > allowed:
+        excess = sorts[0, misnamed] * (1 - allowed / found)
+        sorts[0, misnamed] -= excess
+        sorts[1, misnamed] += excess
+    return sorts
 
 
 def _expect(evidence: list[_Evidence], counts: Floats, pairs: int) -> Floats:
