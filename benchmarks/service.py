@@ -26,11 +26,11 @@ def command(*arguments: object) -> str:
 
 
 @contextlib.contextmanager
-def serving(tenant: str) -> Iterator[Service]:
+def serving(tenant: str, *options: str) -> Iterator[Service]:
     key = command("keys", "create", "--user", "bench", "--write", "org", "--tenant", tenant)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    server = subprocess.Popen([*PROGRAM, "serve", "--port", str(port)], stdout=subprocess.DEVNULL)
+    server = subprocess.Popen([*PROGRAM, "serve", "--port", str(port), *options], stdout=subprocess.DEVNULL)
     headers = {"Authorization": f"Bearer {key}"}
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as http:

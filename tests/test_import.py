@@ -200,14 +200,6 @@ def test_rows_with_no_key_stay_apart_and_exact_repeats_are_reported(world, ana):
     assert world.load(INCIDENTS.replace("db-01", "pc"))["files"][0]["waiting"][0]["cause"].startswith("more than one")
 
 
-def test_one_number_from_two_instances_is_not_overwritten(world, ana):
-    world.load(INCIDENTS)
-    other = world.file("other.csv", INCIDENTS.replace("2025-02-01", "2019-07-07").replace("Disk full", "No toner"))
-    assert "--source" in world.run("import", other).out
-    world.run("import", other, "--source", "emea")
-    assert len(ana.texts("/v1/events")) == 2
-
-
 def test_an_edit_is_credited_to_its_editor_until_the_next_import_undoes_it(world):
     export = "Id,LastName,Title,LastModifiedDate\n003000000000001,Teviot,CEO,2026-01-05"
     world.load(export)

@@ -1,4 +1,5 @@
 // The write path. One transaction runs these for a change set, after the caller's right to each scope is checked.
+// Times come as text, apart from a row's other properties, because the driver takes 40 µs to pack each of its own.
 
 // name: lock
 // Locks come first and in sorted order, so that writers queue instead of deadlocking.
@@ -18,18 +19,20 @@ REMOVE m._locked
 // name: create_memories
 UNWIND $rows AS row
 CREATE (m:Memory:$($labels))
-SET m = row
+SET m = row.plain
+FOREACH (key IN keys(row.times) | SET m[key] = datetime(row.times[key]))
 
 // name: revise_memories
 // The old state moves to an unconnected Version. A row whose base version has moved on is not counted.
 UNWIND $rows AS row
-MATCH (m:Memory {_id: row.properties._id})
+MATCH (m:Memory {_id: row.plain._id})
 SET m._locked = true
 REMOVE m._locked
-WITH m, row WHERE m._version = row.properties._version - 1
+WITH m, row WHERE m._version = row.plain._version - 1
 CREATE (v:Version)
 SET v = properties(m)
-SET m = row.properties
+SET m = row.plain
+FOREACH (key IN keys(row.times) | SET m[key] = datetime(row.times[key]))
 REMOVE m:$(row.dropped_labels)
 SET m:$(row.labels)
 RETURN count(*) AS revised
@@ -39,7 +42,7 @@ UNWIND $rows AS row
 MATCH (start:Memory {_id: row._start})
 MATCH (end:Memory {_id: row._end})
 CREATE (start)-[r:$($type)]->(end)
-SET r = row, r._commit = $commit, r._recorded_at = $now
+SET r = row, r._valid_from = datetime(row._valid_from), r._commit = $commit, r._recorded_at = $now
 
 // name: close_links
 // Retyped WAS, so that plain Cypher gives today's answer. It keeps its type, and when we learned of each end.
@@ -60,7 +63,7 @@ SET was._until = was._since, was._retracted_at = $now, was._retracted_by = $comm
 // One that is replaced has been withdrawn first.
 UNWIND $rows AS row
 CREATE (r:Reference)
-SET r = row, r.commit = $commit
+SET r = row, r.valid_from = datetime(row.valid_from), r.exported_at = datetime(row.exported_at), r.commit = $commit
 
 // name: withdraw_references
 // What another commit made is kept, so that reverting this one can bring it back.

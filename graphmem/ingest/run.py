@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graphmem.ingest.drafts import Drafter
 from graphmem.ingest.ledger import Ledger
-from graphmem.ingest.load import Load
+from graphmem.ingest.load import Load, batches
 from graphmem.ingest.material import Export, Material, gather
 from graphmem.ingest.options import ImportOptions
 from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
@@ -20,11 +20,12 @@ from graphmem.ingest.vanished import Census, archive_vanished, censuses
 from graphmem.ingest.waiting import resolve_waiting
 from graphmem.ingest.wiki import plan_page
 from graphmem.model.caller import Caller, Role
-from graphmem.model.changes import Commit
+from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
 from graphmem.model.errors import Unavailable
 from graphmem.model.ids import digest
 from graphmem.model.vocabulary import snake_case
+from graphmem.resolve.merging import Resolver
 from graphmem.store import imports
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
@@ -96,7 +97,8 @@ class _Import:
         report = ImportReport(dry_run=self.options.dry_run, passed_over=self.material.passed_over)
         folder = self.door.folder
         with closing(self.ledger), Rejects(folder / "rejected") if folder else nullcontext() as rejects:
-            loads = [self._load_of(export, rejects) for export in self.material.exports]
+            resolver = Resolver(self.ledger.gate)
+            loads = [self._load_of(export, rejects, resolver) for export in self.material.exports]
             self._tables(loads)
             self.door.progress("Linking", 0, 0)
             for source in sorted({each.drafter.origin.source for each in loads}):
@@ -105,6 +107,7 @@ class _Import:
             for census in [*censuses(loads), *pages] if self.options.full else ():
                 archive_vanished(self.ledger, census, report, self.door.confirm)
             self.door.progress("Matching", 0, 0)
+            self._merge(resolver, report)
             self.ledger.settle()
         report.files = list(self._files.values())
         return report
@@ -113,7 +116,7 @@ class _Import:
         options, tenant = self.options, self.ledger.caller.tenant
         return Origin(tenant, options.source or source, options.scope, self.exported_at, options.notes_scope)
 
-    def _load_of(self, export: Export, rejects: Rejects | None) -> Load:
+    def _load_of(self, export: Export, rejects: Rejects | None, resolver: Resolver) -> Load:
         table, sheet, title = export.table, export.table.sheet, export.table.profile.title
         report = self._files.setdefault(sheet.path, FileReport(path=sheet.path, profile=title))
         part = Part(name=sheet.part, profile=title, notes=table.notes, inferred=table.inferred)
@@ -122,7 +125,7 @@ class _Import:
         if table.profile_text and self.door.folder:
             part.profile_file = str(_saved(self.door.folder / "profiles", table.profile.record, table.profile_text))
         drafter = Drafter(table, export.conventions, self._origin(table.profile.source))
-        return Load(self.ledger, drafter, report, part, rejects, bool(self.options.exported_at), lambda _: None)
+        return Load(self.ledger, drafter, report, part, rejects, bool(self.options.exported_at), resolver.add)
 
     def _tables(self, loads: list[Load]) -> None:
         queue = _targets_first(loads)
@@ -150,6 +153,16 @@ class _Import:
             census.created += report.created
             self._advance(len(statements))
         return [census] if self.material.pages else []
+
+    def _merge(self, resolver: Resolver, report: ImportReport) -> None:
+        self.ledger.settle()
+        for merges in batches(resolver.merges()):
+            self.ledger.write(ChangeSet(links=[each.link for each in merges]))
+            report.merged += sum(each.sure for each in merges)
+            report.doubtful += sum(not each.sure for each in merges)
+            for each in merges:
+                pair = f"{each.left.name} ({each.sources[0]}) and {each.right.name} ({each.sources[1]})"
+                report.sample("merged" if each.sure else "doubtful", f"{pair}: {each.link.reason}")
 
     def _advance(self, rows: int) -> None:
         self._done += rows

@@ -115,7 +115,7 @@ def _launch(settings: Settings, bolt_port: int, browser_port: int) -> Server:
     _configure(folder, bolt_port=bolt_port, browser_port=browser_port, page_cache=settings.page_cache)
     if not (folder / "password").exists():
         _set_password(jvm, folder)
-    command = [*jvm, f"-Xmx{settings.heap}", *JVM_OPTIONS, "org.neo4j.server.Neo4jCommunity"]
+    command = [*jvm, f"-Xms{settings.heap}", f"-Xmx{settings.heap}", *JVM_OPTIONS, "org.neo4j.server.Neo4jCommunity"]
     command += [f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"]
     with (folder / "console.log").open("wb") as log:
         process = subprocess.Popen(

@@ -7,7 +7,7 @@ from graphmem.model.changes import ChangeSet, Commit, Revision
 from graphmem.model.clock import now, ticks
 from graphmem.store import audit
 from graphmem.store.derived import Entries, entries
-from graphmem.store.properties import labels_of, link_properties, memory_properties, reference_properties
+from graphmem.store.properties import labels_of, link_properties, memory_row, reference_properties
 from graphmem.store.queries import Row
 
 
@@ -18,12 +18,12 @@ class Batch:
         self.created: dict[tuple[str, ...], list[Row]] = defaultdict(list)
         self.revised: list[Row] = []
         for each in sorted(self.revisions, key=lambda each: each.after.id):
-            properties, labels = memory_properties(each.after, tenant), labels_of(each.after)
+            row, labels = memory_row(each.after, tenant), labels_of(each.after)
             if each.before:
                 dropped = list(set(labels_of(each.before)) - set(labels))
-                self.revised.append({"properties": properties, "labels": list(labels), "dropped_labels": dropped})
+                self.revised.append(row | {"labels": list(labels), "dropped_labels": dropped})
             else:
-                self.created[labels].append(properties)
+                self.created[labels].append(row)
         self.entries: Entries = entries(tenant, self.revisions)
         self.links: dict[str, list[Row]] = defaultdict(list)
         opened = [*changes.links, *(replace(link, id="", valid_to=None) for link in changes.reopened)]

@@ -3,6 +3,7 @@
 import json
 from dataclasses import fields
 from datetime import UTC, date, datetime
+from operator import attrgetter
 from typing import Any
 
 from neo4j.time import Date, DateTime
@@ -15,25 +16,29 @@ from graphmem.model.vocabulary import MAYBE_SAME_AS, NOT_SAME_AS, label_for
 from graphmem.store.queries import Row
 
 _OWN = {f"_{each.name}": each.name for each in fields(Memory) if each.name not in ("name", "attributes")}
+_own_values = attrgetter(*_OWN.values())
 _LINK = {f"_{each.name}": each.name for each in fields(Link)}
 _REFERENCE = [each.name for each in fields(Reference)]
 _TIMES_AS_TEXT = frozenset({"_recorded_at", "_valid_from", "_state_from", "_exported_at"})
 
 
-def memory_properties(memory: Memory, tenant: str) -> Row:
-    """What Neo4j cannot hold, such as a map, is stored as JSON and listed in `_json`."""
+def memory_row(memory: Memory, tenant: str) -> Row:
+    """Its properties, with the times apart. What Neo4j cannot hold, such as a map, is JSON and listed in `_json`."""
     since, until = memory.window()
-    gate = {"_space": space_of(tenant, memory.scope), "_since": since, "_until": until}
-    derived = {"_dated": ticks(memory.dated), "_state": memory.state, "_open": memory.open}
-    own = {
-        key: list(value) or None if isinstance(value := getattr(memory, name), tuple) else value
-        for key, name in _OWN.items()
+    plain: Row = {"name": memory.name, "_space": space_of(tenant, memory.scope), "_since": since, "_until": until}
+    plain["_dated"] = ticks(memory.dated)
+    plain |= {
+        key: value for key, value in zip(_OWN, _own_values(memory), strict=True) if value is not None and value != ()
     }
-    own["_updates"] = [update.model_dump_json(exclude_none=True) for update in memory.updates] or None
-    free = {**memory.attributes, "_value": memory.value}
-    encoded = {key: json.dumps(value, ensure_ascii=False) for key, value in free.items() if not _storable(value)}
-    extra = {"name": memory.name, "_priority": memory.priority, "_json": list(encoded) or None}
-    return {key: value for key, value in (gate | derived | own | extra | free | encoded).items() if value is not None}
+    if memory.updates:
+        plain["_updates"] = [update.model_dump_json(exclude_none=True) for update in memory.updates]
+        plain |= {"_state": memory.state, "_open": memory.open, "_priority": memory.priority}
+    free = memory.attributes if memory.value is None else {**memory.attributes, "_value": memory.value}
+    plain |= free
+    if unfit := [key for key, value in free.items() if type(value) is not str and not _storable(value)]:
+        plain |= {key: json.dumps(free[key], ensure_ascii=False) for key in unfit} | {"_json": unfit}
+    times = [key for key, value in plain.items() if type(value) is datetime]
+    return {"plain": plain, "times": {key: plain.pop(key).isoformat() for key in times}}
 
 
 def memory_from(properties: Row) -> Memory:
@@ -57,7 +62,8 @@ def link_properties(link: Link, tenant: str) -> Row:
     gate: Row = {"_space": space_of(tenant, link.scope), "_since": ticks(link.valid_from), "_until": FOREVER}
     if link.type in (MAYBE_SAME_AS, NOT_SAME_AS):
         gate |= {"_since": FOREVER, "_until": ALWAYS, "_status": Status.PENDING if link.type == MAYBE_SAME_AS else None}
-    return gate | {key: value for key, name in _LINK.items() if (value := getattr(link, name)) is not None}
+    stated = {key: value for key, name in _LINK.items() if (value := getattr(link, name)) is not None}
+    return gate | stated | {"_valid_from": _text(link.valid_from)}
 
 
 def link_from(properties: Row) -> Link:
@@ -73,12 +79,10 @@ def neighbour_from(row: Row) -> Neighbour:
 
 
 def reference_properties(reference: Reference, tenant: str) -> Row:
+    row = {name: value for name in _REFERENCE if (value := getattr(reference, name)) is not None and value != ()}
+    row |= {"valid_from": _text(reference.valid_from), "exported_at": _text(reference.exported_at)}
     waiting_in = digest(tenant, reference.source) if reference.waiting else None
-    return (
-        {name: getattr(reference, name) for name in _REFERENCE}
-        | {"others": list(reference.others) or None}
-        | {"space": space_of(tenant, reference.scope), "waiting_in": waiting_in}
-    )
+    return row | {"space": space_of(tenant, reference.scope), "waiting_in": waiting_in}
 
 
 def reference_from(properties: Row) -> Reference:
@@ -89,6 +93,10 @@ def reference_from(properties: Row) -> Reference:
 
 def native(properties: Row) -> Row:
     return {key: _native(key, value) for key, value in properties.items()}
+
+
+def _text(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None
 
 
 def _native(key: str, value: Any) -> Any:

@@ -22,8 +22,7 @@ class Passage:
 
 def passages(memory: Memory) -> list[Passage]:
     """One passage for each chunk of its text. Nothing from another memory is mixed in, as scopes may differ."""
-    body = _body(memory)
-    first, *rest = textwrap.wrap(body, CHINESE_CHUNK if HAN_RUN.search(body) else CHUNK) or [""]
+    first, *rest = _chunks(_body(memory))
     heading = " ".join(
         [memory.name, words(memory.type or ""), *memory.aliases, (memory.kind is Kind.EVENT and memory.state) or ""]
     )
@@ -65,6 +64,12 @@ def spell(value: object) -> str:
 def _body(memory: Memory) -> str:
     notes = [update.text for update in memory.updates if update.text]
     return " ".join([memory.text, *memory.steps, *notes])
+
+
+def _chunks(body: str) -> list[str]:
+    width = CHINESE_CHUNK if HAN_RUN.search(body) else CHUNK
+    line = body.replace("\n", " ").rstrip(" ")
+    return [line] if len(line) <= width and line.isprintable() else textwrap.wrap(body, width) or [""]
 
 
 def _gist(memory: Memory, first_chunk: str) -> str:

@@ -13,6 +13,11 @@ LONGEST_TERM = 64
 
 _WORD = rf"[^\W_{HAN}]+"
 _PIECE = re.compile(rf"[{HAN}]+|{_WORD}(?:[-_.@/:+,']{_WORD})*")
+_WORDS = re.compile(_WORD)
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
+_PUNCTUATION = re.compile(r"[^\w\0+#]|_|(?<![\w+])[+#]")
+_DIGIT = re.compile(r"[@\d]")
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()  # a stemmer has state
 
@@ -27,9 +32,10 @@ def fold(text: str) -> str:
 
 def name_key(name: str, longest: int | None = 200) -> str:
     """`DB-01` and `db 01` have one key, as do `A & B` and `A and B`. `10.1.12` and `10.11.2` do not."""
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", fold(name)).replace("&", "and")
-    text = re.sub(r"(?<=\d)[\W_]+(?=\d)", "\0", text)
-    return re.sub(r"[^\w\0+#]|_|(?<![\w+])[+#]", "", text).replace("\0", ".")[:longest]
+    if (text := fold(name)).isalnum():
+        return text[:longest]
+    text = _BETWEEN_DIGITS.sub("\0", _THOUSANDS.sub("", text).replace("&", "and"))
+    return _PUNCTUATION.sub("", text).replace("\0", ".")[:longest]
 
 
 def pieces(text: str) -> list[str]:
@@ -46,21 +52,21 @@ def required_terms(piece: str) -> tuple[str, ...]:
     """The terms that a text must have to hold this piece."""
     if HAN_RUN.match(piece):
         return _pairs(piece) or (piece,)
-    parts = re.findall(_WORD, piece)
+    parts = _WORDS.findall(piece)
     if len(parts) > 1 and is_identifier(piece):
         return (name_key(piece)[:LONGEST_TERM],)
     return tuple(map(_stem, parts))
 
 
 def is_identifier(piece: str) -> bool:
-    return "@" in piece or any(character.isdigit() for character in piece)
+    return bool(_DIGIT.search(piece))
 
 
 @lru_cache(maxsize=50_000)
 def _index_terms(piece: str) -> tuple[str, ...]:
     if HAN_RUN.match(piece):  # characters and pairs of them, so that no word is missed by a wrong segmentation
         return (*piece, *_pairs(piece))
-    parts = re.findall(_WORD, piece)
+    parts = _WORDS.findall(piece)
     return (*map(_stem, parts), *([name_key(piece)[:LONGEST_TERM]] if len(parts) > 1 else []))
 
 
