@@ -3,17 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
+from datetime import UTC, date, datetime, tzinfo
 
-from dateutil import parser
-
+from graphmem.ingest.dates import NUMERIC, read_moment
 from graphmem.ingest.profile import CellType
 
 Value = str | int | float | bool | date
 
 _BOOLEANS = dict.fromkeys(("true", "1", "yes", "y", "是"), True) | dict.fromkeys(("false", "0", "no", "n", "否"), False)
-_NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2}")
 _CURRENCY = r"[A-Z]{3}|[A-Z]{0,2}[$€£¥₹]|元"
 _AMOUNT = re.compile(rf"(-?)({_CURRENCY})? ?([-+]?[\d.,' ]*\d(?:[eE][-+]?\d{{1,2}})?) ?(?:%|({_CURRENCY}))?")
 _TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -54,16 +51,20 @@ def _plain(text: str) -> str:
 
 def date_readings(text: str) -> tuple[bool, ...]:
     """The values of `dayfirst` that it allows; none if it makes no difference."""
-    if not (found := _NUMERIC_DATE.match(_plain(text))) or int(found[1]) == int(found[3]):
+    if text[4:5] == "-" == text[7:8] and text[:4].isdigit():  # ISO, which most are
+        return ()
+    if not (found := NUMERIC.search(_plain(text))) or int(found[1]) == int(found[3]):
         return ()
     first, second = int(found[1]), int(found[3])
-    if found[2] == "." and second <= 12:
+    if found[2][0] == "." and second <= 12:
         return (True,)
     return (True,) * (second <= 12) + (False,) * (first <= 12)
 
 
 def number_readings(text: str) -> tuple[bool, ...]:
     """The values of `decimal_comma` that it allows; none if it makes no difference."""
+    if "." not in text and "," not in text and text.isascii():
+        return ()
     digits = amount[3] if (amount := _AMOUNT.fullmatch(_plain(text))) else ""
     if not (marks := re.findall("[.,]", digits)):
         return ()
@@ -74,45 +75,28 @@ def number_readings(text: str) -> tuple[bool, ...]:
 
 
 def _number(text: str, decimal_comma: bool) -> int | float:
+    if text.isdecimal() and len(text) < 19:
+        return int(text)
     amount = _AMOUNT.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", text))  # accountants bracket what is negative
     digits = amount[3].translate(str.maketrans(",.", ".,") if decimal_comma else {}) if amount else ""
     if not amount or not re.fullmatch(r"[-+]?(\d*|\d{1,3}([,' ]\d{2,3})*[,' ]\d{3})(\.\d+)?([eE].+)?", digits):
         raise ValueError(f"{text[:40]!r} is not a number" + " as the others in its column are spelled" * bool(amount))
     bare = re.sub("[,' ]", "", digits)
-    value = int(bare) if bare.isdigit() else float(bare)
+    value = int(bare) if bare.lstrip("+-").isdigit() else float(bare)
     return (int(value) if value == int(value) else value) * (-1 if amount[1] else 1)
 
 
-@lru_cache(maxsize=4096)
 def _moment(text: str, type_: CellType, conventions: Conventions) -> date:
     """A date stays a date, and a time becomes UTC."""
     if (readings := date_readings(text)) and conventions.dayfirst not in readings:
         order = "day-first" if conventions.dayfirst else "month-first"
         raise ValueError(f"{text[:40]!r} is not a {order} date, as this column's are taken to be")
     try:
-        moment = _parsed(text, bool(readings and conventions.dayfirst))
-        if type_ is CellType.DATE or ":" not in text:
+        moment = read_moment(text, bool(conventions.dayfirst))
+        if not isinstance(moment, datetime):
+            return moment
+        if type_ is CellType.DATE:
             return moment.date()
-        return (moment if moment.tzinfo else moment.replace(tzinfo=conventions.zone)).astimezone(UTC)
+        return (moment if moment.tzinfo else datetime.combine(moment, moment.time(), conventions.zone)).astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise ValueError(f"{text[:40]!r} is not a date: spell it like 2026-03-31 or 2026-03-31 14:05") from error
-
-
-def _parsed(text: str, dayfirst: bool) -> datetime:
-    if re.match(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$", text):
-        return datetime.fromisoformat(text)
-    text = re.sub(r"(\d+)年(\d+)月(\d+)日", r"\1-\2-\3 ", text)
-    text = re.sub(r"(上午|下午) ?([\d:]+)", lambda found: f"{found[2]} {'AM' if found[1] == '上午' else 'PM'}", text)
-    text = re.sub(r"(?:GMT|UTC)(?=[+-])", "", text)  # dateutil would read GMT+8 as POSIX does, westwards
-    # It fills in what is missing from a default, so a whole date is one on which two defaults agree.
-    defaults = datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-02")
-    first, second = (parser.parse(text, default=each, dayfirst=dayfirst, tzinfos=_zone) for each in defaults)
-    if first != second:
-        raise ValueError(text)
-    return first
-
-
-def _zone(name: str | None, offset: int | None) -> tzinfo | None:
-    if name and offset is None:  # CST, for one, is used in both China and America
-        raise ValueError(name)
-    return None if offset is None else timezone(timedelta(seconds=offset))

@@ -121,8 +121,8 @@ def _taking(again: deque[str], rest: Iterator[str], taken: list[str]) -> Iterato
         taken.append(again.popleft())
         yield taken[-1]
     for text in rest:
-        taken.append(text)
-        yield text
+        taken.append(text.replace("\0", "") if "\0" in text else text)  # the padding of fixed-width exports
+        yield taken[-1]
 
 
 def _swallowed(cells: list[str], lines: list[str], separator: str, header: Header) -> bool:

@@ -25,10 +25,23 @@ def is_paging(key: str) -> bool:
     return bool(_PAGING.fullmatch(key))
 
 
-def is_page(value: Record) -> bool:
+def is_page(value: object) -> bool:
     """It holds arrays of records, paging and nothing else."""
-    rest = [each for key, each in value.items() if not is_paging(key)]
-    return bool(rest) and all(map(_is_array, rest))
+    if not isinstance(value, dict) or not isinstance(next(_contents(value), None), list):
+        return False
+    return all(map(_is_array, _contents(value)))
+
+
+def _contents(fields: Record) -> Iterator[object]:
+    return (each for key, each in fields.items() if not is_paging(key))
+
+
+def beside_records(document: object) -> list[str]:
+    """The fields of an envelope that are neither records nor paging."""
+    if not isinstance(document, dict) or not _is_envelope({k: v for k, v in document.items() if not is_paging(k)}):
+        return []
+    others = (key for key, each in document.items() if each and not (is_paging(key) or _is_array(each)))
+    return [key for key in others if not (isinstance(document[key], dict) and _is_envelope(document[key]))]
 
 
 def error_in(document: object) -> object:
@@ -60,9 +73,9 @@ def unwrap(value: Any, part: str | None = None) -> Iterator[tuple[str | None, li
 def _is_envelope(fields: Record) -> bool:
     """A record may hold arrays too, such as a ticket's comments, but it has an id."""
     arrays = {key for key, each in fields.items() if _is_array(each) and (each or key in GENERIC or len(fields) == 1)}
-    if arrays & GENERIC or any(isinstance(each, Drained) for each in fields.values()):
+    if arrays & {"records", "result", "results"} or any(isinstance(each, Drained) for each in fields.values()):
         return True
-    if any(key in fields for key in ID_KEYS):
+    if any(key in fields for key in ID_KEYS) or (arrays == {"comments"} and len(fields) > 2):
         return False
     inner = (each for key, each in fields.items() if isinstance(each, dict) and (key in GENERIC or len(fields) == 1))
     return bool(arrays - {"custom_fields"}) or is_page(fields) or any(map(_is_envelope, inner))

@@ -27,7 +27,7 @@ def is_records(value: object) -> bool:
 def text_of(value: object) -> str:
     match value:
         case str():
-            text = value.strip()
+            text = value.replace("\0", "").strip()
             text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
             return text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)
         case None:

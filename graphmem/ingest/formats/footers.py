@@ -16,12 +16,14 @@ SUBTOTALS = frozenset(
 )
 _COUNT = r"(?:共\s*)?\d[\d,.]*\s*(?:records?|rows?|items?|results?|entries|条记录|条|行|项|件)(?: affected| selected)?"
 _SURE_LABEL = r"""grand\ totals?|totals|sub-?\ ?totals?|total\ g[eé]n[eé]ral|total\ geral|totale\ complessivo
-    |gesamtsumme|gesamtergebnis|eindtotaal|[合总總総小共]\s*[计計]|汇总|итого|всего|합계|총계"""
+    |gesamtsumme|gesamtergebnis|eindtotaal|[合总總総小共]\s*[计計]|汇总|итого|всего|разом|합계|총계
+    |yhteensä|összesen|σύνολο|المجموع|tổng\ cộng|genel\ toplam|i\ alt|ukupno|รวม"""
 _NAME_OR_LABEL = "total|totale|totaal|totalt|sum|summe|suma|soma|somme|summa|gesamt|insgesamt|razem|toplam|celkem"
 _LABEL = re.compile(
     rf"(?:(?P<sure>{_SURE_LABEL})|{_NAME_OR_LABEL})(?P<more>\s*[:：]\s*[\d.,]*|\s*[(（]\d.*[)）])?", re.I | re.X
 )
-_FILLER = re.compile(rf"[-–—/]+|\(?{_COUNT}\)?|sum|count|avg|average", re.I)
+_COUNTED = re.compile(rf"\(?{_COUNT}\)?", re.I)
+_FILLER = re.compile(rf"[-–—/]+|\(?{_COUNT}\)?|sum|count|avg|average|all|全部", re.I)
 _SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(.*:.*\)|=SUBTOTAL\(.*\)", re.I)
 _REMARK = re.compile(
     r"""(report\ |data\ |file\ )?(generated|exported|printed|downloaded|extracted|created|prepared|run)
@@ -31,7 +33,7 @@ _REMARK = re.compile(
     | (source|notes?|filters?|(total|number\ of)\ (records|rows)|(record|row)\ count|export\ (date|time))\ ?:
     | (exportiert|erstellt)\ (am|von)\b | (exporté|généré)\ (le|par)\b | (exportado|generado|gerado)\ (el|em|por)\b
     | (导出|打印|制表|生成|统计|填表)(时间|日期|人|于) | (数据来源|备注|说明|注)[:：]
-    | \#\ """,
+    | \#\  | ```""",
     re.I | re.X,
 )
 _AMOUNT = re.compile(r"(?:[A-Z]{3} |[A-Z]{0,2}[$€£¥￥₹] ?)?(-?\d[\d.,'\s]*)(?: ?[%€元]| [A-Z]{3})?")
@@ -42,7 +44,7 @@ class _Column:
     """What the records hold in one column."""
 
     filled: int = 0
-    with_digits: int = 0
+    codes: int = 0  # cells with a digit and no space
     numbers: int = 0
     sums: list[float] = field(default_factory=lambda: [0.0, 0.0])  # with a decimal point, and with a decimal comma
     last: str = ""
@@ -54,9 +56,10 @@ def footer_start(tail: list[Row], width: int, after_gap: set[int], everything: C
     for place in reversed(range(len(tail)) if width > 1 else ()):
         row, gap = tail[place], tail[place].line in after_gap
         names_report = gap and start == place + 1 < len(tail) and _first(tail[start]).lower().startswith("copyright")
-        if _is_remark(row, width, gap) or _is_total(row, everything) or (names_report and len(filled(row)) == 1):
+        is_total = _may_be_total(row, tail[:place]) and _is_total(row, everything)
+        if is_total or _is_remark(row, width, gap) or (names_report and len(filled(row)) == 1):
             start = place
-        elif len(filled(row)) > 1 and len(row.cells) >= width:
+        elif len(filled(row)) > (1 if len(row.cells) >= width else 3):
             break
     return start
 
@@ -76,11 +79,19 @@ def _others(row: Row) -> list[str]:
 def _is_remark(row: Row, width: int, after_gap: bool) -> bool:
     """A line of prose, which a comma may have cut into a few cells."""
     text, alone, short = ", ".join(filter(None, row.cells)), not _others(row), len(row.cells) < width
-    if re.fullmatch(rf"\(?{_COUNT}\)?", text, re.I):
+    if _COUNTED.fullmatch(text):
         return alone
     if _REMARK.match(text) and (alone or not _first(row).startswith("#")):
         return alone or short or (after_gap and len(_others(row)) < max(2, width / 2))
-    return alone and after_gap and (short or bool(re.search(r": |：|。$|(\S+ ){5}\S+\.$", text)))
+    return alone and after_gap and bool(re.search(r"\s|[^\0-~]" if short else r": |：|。$|(\S+ ){5}\S+\.$", text))
+
+
+def _may_be_total(row: Row, above: list[Row]) -> bool:
+    """It has a label, or lacks what the rows above it all have. That spares most files a second reading."""
+    empty = [column for column, cell in enumerate(row.cells) if not cell]
+    whole = [each.cells for each in above if not each.fault and len(each.cells) == len(row.cells)]
+    lacking = any(all(cells[column] for cells in whole) for column in empty)
+    return lacking or any(map(_LABEL.fullmatch, row.cells))
 
 
 def _is_total(row: Row, everything: Callable[[], Iterator[Row]]) -> bool:
@@ -92,7 +103,9 @@ def _is_total(row: Row, everything: Callable[[], Iterator[Row]]) -> bool:
         return False
     if any(map(_SUM_FORMULA.fullmatch, rest.values())) and (label or not row.cells[0]):
         return True
-    if not label and (not rest or all(row.cells)):
+    if label and (label[1]["sure"] or label[1]["more"] or any(map(_COUNTED.fullmatch, row.cells))):
+        return True
+    if not (label or rest):
         return False
     count, columns = _tally(each for each in everything() if each.line < row.line and not each.fault)
     if any(_continues(cell, columns[c].last) for c, cell in rest.items()):
@@ -101,7 +114,7 @@ def _is_total(row: Row, everything: Callable[[], Iterator[Row]]) -> bool:
     lacking = [column for c, column in columns.items() if c not in cells and column.filled == count]
     if not label:
         return count > 1 and len(sums) == len(rest) and any(column.numbers < count for column in lacking)
-    if label[1]["sure"] or label[1]["more"] or 0 < columns[label[0]].with_digits == count:
+    if lacking and 0 < columns[label[0]].codes == count:  # it stands among ids or dates
         return True
     counts = [c for c, cell in rest.items() if cell == str(count) and not columns[c].numbers]
     return bool(sums or counts) and 2 * (len(sums) + len(counts)) >= min(len(rest), 4)
@@ -115,7 +128,7 @@ def _tally(rows: Iterable[Row]) -> tuple[int, dict[int, _Column]]:
         for place in filled(row):
             column, cell = columns[place], row.cells[place]
             column.filled += 1
-            column.with_digits += any(map(str.isdigit, cell))
+            column.codes += " " not in cell and any(map(str.isdigit, cell))
             column.last = cell
             if amounts := _amounts(cell):
                 column.numbers += 1

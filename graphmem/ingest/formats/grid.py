@@ -3,9 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 from graphmem.ingest.formats import footers, guards
-from graphmem.ingest.formats.headers import Header, is_record
+from graphmem.ingest.formats.headers import Header, is_record, is_units
 from graphmem.ingest.formats.source import OtherKind, Source
 from graphmem.ingest.sheet import BadRow, Row, Sheet
 
@@ -14,9 +15,11 @@ Grid = Callable[[], Iterator[Row]]  # the rows below the header as they stand, b
 
 def sheet_of(source: Source, part: str | None, header: Header, grid: Grid, decimal_point: bool) -> Sheet:
     if header.of_rejects:
-        headings = [guards.unguard(cell) for cell in header.cells[:-1]]
+        headings = [guards.unguard(cell) for cell in header.cells]
+        place = [heading.lower() for heading in headings].index(guards.PROBLEM)
+        del headings[place]
         point = decimal_point and not any(guards.MARK_UNKNOWN in cell for row in grid() for cell in row.cells)
-        return Sheet(source.path, source.file, part, headings, lambda: _mended(grid(), headings), point)
+        return Sheet(source.path, source.file, part, headings, lambda: _mended(grid(), headings, place), point)
     body = _Body(header, grid)
     if header.titles:
         body.notes.append(_left_out("above the header", header.titles))
@@ -49,17 +52,27 @@ class _Body:
         """The last rows are held back, as they may be a footer."""
         held: deque[Row] = deque()
         after_gap: set[int] = set()
-        for row in self._records(after_gap):
+        for row in self._without_units(self._records(after_gap)):
             held.append(row)
             if len(held) > footers.LONGEST:
                 yield held.popleft()
         tail = list(held)
         if self.footer is None:
             width = len(self.header.cells)
-            self.footer = len(tail) - footers.footer_start(tail, width, after_gap, lambda: self._records(set()))
+            self.footer = len(tail) - footers.footer_start(tail, width, after_gap, self._everything)
         if self.footer:
             self._note(_left_out("below the table", tail[-self.footer :]))
         yield from tail[: len(tail) - self.footer]
+
+    def _everything(self) -> Iterator[Row]:
+        return self._without_units(self._records(set()))
+
+    def _without_units(self, rows: Iterator[Row]) -> Iterator[Row]:
+        first = list(islice(rows, 1))
+        if first and is_units(first[0]):
+            self._note(_left_out("the units below the header", first))
+            return rows
+        return chain(first, rows)
 
     def _records(self, after_gap: set[int]) -> Iterator[Row]:
         headings, left, width = self.header.cells, self.header.left, len(self.header.cells)
@@ -132,10 +145,13 @@ def _left_out(where: str, rows: list[Row]) -> str:
     return f"Left out {lines}, {where}: {text[:80] + '…' * (len(text) > 80)!r}."
 
 
-def _mended(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
+def _mended(rows: Iterator[Row], header: list[str], place: int) -> Iterator[Row]:
     """The rows of a file of rejected rows, without their problems and guards."""
     for row in rows:
-        cells = guards.trimmed([guards.unguard(cell) for cell in row.cells])
+        cells = [guards.unguard(cell) for cell in row.cells]
+        if place < len(header) < len(cells):  # columns were added to the right of the problem
+            cells.append(cells.pop(place))
+        cells = guards.trimmed(cells)
         sealed = bool(cells) and guards.is_sealed(cells[-1])
         problem = cells.pop() if sealed or len(cells) == len(header) + 1 else ""
         if not (cells := guards.trimmed(cells)):

@@ -19,6 +19,8 @@ _SHAPES = re.compile(
     re.VERBOSE,
 )
 
+_UNIT = re.compile(r"[(\[（]\D{1,12}[)\]）]|[$€£¥￥%#°]|USD|EUR|GBP|CNY|RMB|万?元|[kcm]?[gm]|[KMGT]B|pcs|days|hours")
+
 
 @dataclass(frozen=True)
 class Header:
@@ -29,7 +31,7 @@ class Header:
 
     @property
     def of_rejects(self) -> bool:
-        return self.cells[-1].lower() == PROBLEM
+        return _has_problems(self.cells)
 
 
 def find_header(sample: list[Row], knows: Knows) -> Header | None:
@@ -38,7 +40,7 @@ def find_header(sample: list[Row], knows: Knows) -> Header | None:
         return None
     place = _header_place(rows, knows)
     header, below = rows[place], rows[place + 1 :]
-    if trimmed(header.cells)[-1].lower() == PROBLEM:
+    if _has_problems(header.cells):
         return Header(header.line, trimmed(header.cells), 0, rows[:place])
     table = [header, *(row for row in below if len(filled(row)) > 1)]
     used = [column for row in table for column in filled(row) if column < len(header.cells)]
@@ -53,6 +55,12 @@ def is_record(header: Header, sample: list[Row]) -> bool:
     return bool(shapes) and all(own == shape for own, shape in shapes)
 
 
+def is_units(row: Row) -> bool:
+    """A second row of headings, such as `,(EUR),%`."""
+    cells = [cell for cell in row.cells if cell.strip("-–")]
+    return len(row.cells) > 1 and bool(cells) and all(map(_UNIT.fullmatch, cells)) and not row.fault
+
+
 def filled(row: Row) -> list[int]:
     return [column for column, cell in enumerate(row.cells) if cell]
 
@@ -64,8 +72,14 @@ def known(row: Row, knows: Knows) -> int:
     return count if count >= max(2, len(headings) / 2) else 0
 
 
+def _has_problems(cells: list[str]) -> bool:
+    return PROBLEM in map(str.lower, cells)
+
+
 def _header_place(rows: list[Row], knows: Knows) -> int:
-    if trimmed(rows[0].cells)[-1].lower() == PROBLEM or _is_one_column(rows):
+    if _has_problems(rows[0].cells):
+        return 0
+    if _is_one_column(rows):
         return _below_gap(rows)
     candidates = [place for place, row in enumerate(rows[:HEADER_WITHIN]) if len(filled(row)) > 1]
     for place, following in zip(candidates, [*candidates[1:], None], strict=True):
@@ -92,7 +106,7 @@ def _is_title(rows: list[Row], later: list[Row], knows: Knows) -> bool:
     """Whether the first of the rows, which has several cells, stands above a better header among the later ones."""
     row, own = rows[0], filled(rows[0])
     rivals = [each for each in later[:12] if _is_wordy(each) and len(filled(each)) >= max(2, len(own))]
-    if not rivals:
+    if not rivals or any(_words(each) == _words(row) for each in rivals):  # only a header is repeated
         return False
     rival = max(rivals, key=lambda each: (known(each, knows), len(filled(each)) >= _usual_width(later)))
     if not _is_wordy(row) or row.cells[own[0]].endswith((":", "：")) or row.cells[own[0]].startswith("# "):
@@ -104,8 +118,15 @@ def _is_title(rows: list[Row], later: list[Row], knows: Knows) -> bool:
     narrower = len(filled(rival)) > len(own)
     if narrower and Counter(len(each.cells) for each in rows).most_common(1)[0][0] > len(row.cells):
         return True
-    apart = rival.line - row.line > rows.index(rival)
+    apart = rival is later[0] and rival.line - row.line > rows.index(rival) + "".join(row.cells).count("\n")
+    is_upper_tier = rival is later[0] and any(row.cells[c] == rival.cells[c] for c in own if c < len(rival.cells))
+    if narrower and ((apart and row.cells[0]) or is_upper_tier):
+        return True
     return (narrower or apart) and (_heads_values(rival, later) or known(rival, knows) > 0)
+
+
+def _words(row: Row) -> list[str]:
+    return [cell.lower() for cell in row.cells if cell]
 
 
 def _usual_width(rows: list[Row]) -> int:

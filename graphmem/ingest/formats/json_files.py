@@ -10,7 +10,7 @@ from typing import Any, TextIO
 import ijson
 
 from graphmem.ingest.formats.collect import Collector
-from graphmem.ingest.formats.envelopes import Drained, error_in, is_page, is_paging, unwrap
+from graphmem.ingest.formats.envelopes import Drained, beside_records, error_in, is_page, is_paging, unwrap
 from graphmem.ingest.formats.source import OtherKind, Source
 from graphmem.ingest.sheet import Found
 from graphmem.model.errors import Invalid
@@ -54,7 +54,7 @@ def _read_lines(source: Source) -> Found:
                 continue
             try:
                 value = _DECODER.decode(line)
-                for part, records in unwrap(value) if isinstance(value, dict) and is_page(value) else [(None, [value])]:
+                for part, records in unwrap(value) if is_page(value) else [(None, [value])]:
                     for record in records:
                         collector.add(part, number, record)
             except (ValueError, RecursionError) as error:
@@ -88,6 +88,7 @@ class _Document:
         self._source = source
         self._collector = Collector(source)
         self._counts: Counter[str | None] = Counter()
+        self._left_out: dict[str, None] = {}
 
     def read(self) -> Found:
         with self._source.text() as file:
@@ -96,17 +97,35 @@ class _Document:
                 for event, value in events:
                     self._collect_all(self._outer(events, event, value, None))
             except (ijson.JSONError, RecursionError, ArithmeticError) as error:
-                raise Invalid(f"{self._source.path} is not valid JSON: {_cause(error)}") from error
-        return self._collector.found()
+                raise Invalid(f"{self._source.path} is not valid JSON{self._place()}: {_cause(error)}") from error
+        found = self._collector.found()
+        if self._left_out and found.sheets:
+            found.sheets[0].notes.append(f"Left out what stands beside the records: {', '.join(self._left_out)}.")
+        return found
+
+    def _place(self) -> str:
+        """The streaming parser counts no lines."""
+        with self._source.text() as file:
+            text = file.read(LONGEST_SAMPLED)
+        try:
+            _DECODER.decode(text)
+        except (ValueError, RecursionError) as error:
+            if isinstance(error, json.JSONDecodeError) and len(text) < LONGEST_SAMPLED and error.msg != "Extra data":
+                return f" on line {error.lineno}"
+        return ""
 
     def _collect_all(self, document: Any) -> None:
         if error := error_in(document):
             raise Invalid(f"{self._source.path} holds an error instead of records: {str(error)[:200]}")
+        self._left_out.update(dict.fromkeys(beside_records(document)))
         for part, records in unwrap(document):
             self._collect(part, records)
 
     def _collect(self, part: str | None, records: list[Any]) -> None:
         for record in records:
+            if part is None and is_page(record):  # the pages of a reply, saved as one array
+                self._collect_all(record)
+                continue
             self._counts[part] += 1
             self._collector.add(part, self._counts[part], record)
 

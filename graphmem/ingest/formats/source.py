@@ -50,7 +50,7 @@ class Source:
             raise Invalid(f"{self.path} is UTF-8 text, not {self.encoding}: import it without --encoding.")
         with self.text() as file:
             start = file.read(4096)
-        if start.count("\0") > len(start) / 50 or start.startswith(("ÿþ", "þÿ", "\ufffe")):
+        if start.count("\0") > len(start) / 10 or start.startswith(("ÿþ", "þÿ", "\ufffe")):
             raise self._wrong_encoding()
 
     def _wrong_encoding(self) -> Invalid:

@@ -1,5 +1,6 @@
 """Excel workbooks: a sheet for each worksheet that shows a table."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -13,11 +14,15 @@ from graphmem.ingest.formats.excel_cells import shown
 from graphmem.ingest.formats.grid import check_header, sheet_of
 from graphmem.ingest.formats.guards import trimmed
 from graphmem.ingest.formats.headers import SAMPLE, find_header
+from graphmem.ingest.formats.merged_cells import filled_down, merged_cells
 from graphmem.ingest.formats.source import OtherKind, Source
 from graphmem.ingest.formats.spool import Spool
 from graphmem.ingest.sheet import BadRow, Found, Row, Sheet
 from graphmem.model.errors import Invalid
 
+_ABOUT_THE_WORKBOOK = re.compile(
+    r"read ?me|about|cover|instructions|legend|(export )?info|metadata|.{0,2}说明|封面", re.I
+)
 _UNCOMPUTED = "a formula has no saved value: open the workbook in a spreadsheet, and save it"
 
 
@@ -30,6 +35,11 @@ def read_workbook(source: Source) -> Found:
             found.sheets.append(_sheet(source, title, spool, width))
         except OtherKind as reason:
             found.passed_over.append(str(reason))
+    if any(not _is_aside(sheet) for sheet in found.sheets):
+        found.passed_over += [
+            f"{each.place}: the sheet holds notes, not a table." for each in found.sheets if _is_aside(each)
+        ]
+        found.sheets = [sheet for sheet in found.sheets if not _is_aside(sheet)]
     if not found.sheets:
         raise OtherKind(" ".join(found.passed_over) or f"{source.path}: it has no worksheet.")
     return found
@@ -40,15 +50,13 @@ def _sheet(source: Source, title: str, spool: Spool, width: int) -> Sheet:
     sample = list(islice((row for row in spool.rows(width) if any(row.cells)), SAMPLE))
     if not (header := find_header(sample, source.knows)):
         raise OtherKind(f"{place}: the sheet is empty.")
-    if len(header.cells) == 1 and (len(sample) == 1 or any(map(_is_sentence, sample[:5]))):
-        raise OtherKind(f"{place}: the sheet holds notes, not a table.")
     check_header(place, header, sample)
     return sheet_of(source, title, header, lambda: (row for row in spool.rows(width) if row.line > header.line), True)
 
 
-def _is_sentence(row: Row) -> bool:
-    text = "".join(row.cells)
-    return text.endswith(("。", ":", "：")) or len(text.split()) > (3 if text.endswith(".") else 8)
+def _is_aside(sheet: Sheet) -> bool:
+    """Beside real tables, one column is a remark or the choices of a drop-down list."""
+    return len(sheet.header) <= (2 if _ABOUT_THE_WORKBOOK.fullmatch(sheet.part or "") else 1)
 
 
 def _worksheets(source: Source) -> list[tuple[str, Spool | None, int]]:
@@ -79,7 +87,7 @@ class _Workbook:
                 yield worksheet.title, None, 0
                 continue
             spool, width = Spool(self._source.scratch), 0
-            for row in self._rows(worksheet):
+            for row in filled_down(self._rows(worksheet), merged_cells(worksheet)):
                 spool.add(row.line, row.cells, row.fault)
                 width = max(width, len(row.cells))
             spool.flush()
