@@ -40,6 +40,11 @@ def profile_named(title: str) -> Profile:
 def schema() -> dict[str, Any]:
     """Of a profile's file, which may leave to the one that it extends whatever the model requires."""
     model = Profile.model_json_schema()
+    for setting in model["properties"].values():
+        if setting.get("type") in ("array", "object"):  # null removes what is inherited
+            setting["type"] = [setting["type"], "null"]
+        if entry := setting.get("additionalProperties"):
+            setting["additionalProperties"] = {"anyOf": [entry, {"type": "null"}]}
     extends = {"description": "A shipped profile, or a file beside this one.", "type": "string"}
     for part in [model, *model["$defs"].values()]:
         if part.get("title") != "ReferenceColumn":

@@ -39,11 +39,12 @@ class _Part(BaseModel):
 
 class Recognition(_Part):
     all: list[Column] = Field(default=[], description="Columns that a table must have.")
-    any: list[Column] = Field(default=[], description="Columns that tell for it: one sign each.")
-    none: list[Column] = Field(default=[], description="Columns that rule it out.")
+    any: list[str] = Field(default=[], description="Columns or headings that tell for it: one sign each.")
+    marks: list[str] = Field(default=[], description="Headings that no other table has: three signs in all.")
+    none: list[str] = Field(default=[], description="Columns or headings that rule it out.")
     called: list[str] = Field(default=[], description="Names of the file, sheet, element or key: one sign.")
-    cells: dict[Column, Pattern] = Field(default={}, description="What most of a column's cells match: two signs.")
-    signs: int = Field(default=1, ge=1, description="How many signs it needs, if `any` or `cells` is given.")
+    cells: dict[Column, Pattern] = Field(default={}, description="By column, what its cells match: three signs.")
+    signs: int = Field(default=1, ge=1, description="How many signs it needs, if it lists any.")
 
 
 class ReferenceColumn(_Part):
@@ -81,7 +82,7 @@ class EventColumns(_Part):
     body: list[Column] = Field(default=[], description="The text that follows its name.")
     state: list[Column] = Field(default=[], description="Its state: the first that is filled.")
     states: dict[str, str] = Field(default={}, description="Names for coded states.")
-    is_closed: Column | None = Field(default=None, description="A flag that says that it has closed.")
+    is_closed: Column | None = Field(default=None, description="A flag, or a cell that is filled once it has closed.")
     closed: list[Column] = Field(default=[], description="When it closed.")
     closed_states: list[str] = Field(default=[], description="States that are closed, beyond the usual words.")
     priority: Column = Field(default="", description="Its priority.")
@@ -164,7 +165,7 @@ class Profile(_Part):
                 *self.key_without_id,
                 *self.type_from,
             ),
-            *(*self.aliases, *self.joined, *self.dropped, *self.restricted),
+            *(*self.aliases, *self.joined, *self.dropped, *self.restricted, *self.recognise.all),
         ]
         times = dict.fromkeys([*self.created, *self.changed, *self.fixed, *event.closed], CellType.TIME)
         flags = dict.fromkeys(filter(None, [self.deleted, event.is_closed]), CellType.BOOLEAN)

@@ -138,7 +138,7 @@ def _hidden(profile: Profile) -> Iterator[Flaw]:
         if column in uses:
             yield Flaw(("dropped", number), f"{column} cannot be dropped, as it is used in `{uses[column]}`")
     for column in profile.restricted:
-        if use := uses.get(column) or ("dropped" if column in profile.dropped else None):
+        if use := uses.get(column):
             yield Flaw(("restricted", column), f"{column} cannot be restricted, as it is used in `{use}`")
     if profile.restricted and (profile.edge or profile.note):
         yield Flaw(("restricted",), "only the columns of entities and events can be restricted")
@@ -147,6 +147,7 @@ def _hidden(profile: Profile) -> Iterator[Flaw]:
 def _uses(profile: Profile) -> dict[str, str]:
     event, note, edge = profile.event, profile.note, profile.edge
     columns: dict[str, Iterable[str | None]] = {
+        "event.comments": [event.comments.column] if event and event.comments else [],
         "event": [*event.state, event.priority, event.order, event.is_closed] if event else [],
         "note": [note.about, *note.internal] if note else [],
         "edge": [edge.start, edge.end, edge.link] if edge else [],

@@ -8,7 +8,7 @@ import yaml
 from graphmem.model.errors import Invalid
 
 DEEPEST = 8
-_NOTHING = ("", "~", "null")
+_NOTHING = ("~", "null")
 _REPLACED = ("name", "key_without_id")  # adding to these would not do what the writer meant
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -95,6 +95,8 @@ def _map(events: Iterator[yaml.Event], file: str, depth: int) -> dict[str, Setti
         if key.value in settings:
             raise Invalid(f"{place}: `{key.value}` is given twice, first at {settings[key.value].place}; join the two.")
         event = next(events)
-        empty = isinstance(event, yaml.ScalarEvent) and not event.style and event.value in _NOTHING
-        settings[key.value] = Setting(None if empty else _setting(event, events, file, depth).value, place)
+        bare = event.value if isinstance(event, yaml.ScalarEvent) and not event.style else None
+        if bare == "":  # `restricted` must never go unheeded
+            raise Invalid(f"{place}: `{key.value}` is empty: give it a value, or null to remove what it inherits.")
+        settings[key.value] = Setting(None if bare in _NOTHING else _setting(event, events, file, depth).value, place)
     return settings

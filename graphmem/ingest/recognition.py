@@ -14,7 +14,8 @@ from graphmem.model.errors import Invalid
 from graphmem.model.vocabulary import snake_case
 
 SAMPLE = 200  # rows
-REPEATS_IN_A_LOG = 0.25  # the share of its rows that go on with an earlier row's event
+REPEATS = 0.25  # the share of rows with an earlier row's id, from which repeating is no accident
+STRONG = 3  # signs
 
 
 def knows(header: list[str], profiles: Iterable[Profile]) -> int:
@@ -35,19 +36,28 @@ def recognise(sheet: Sheet, profiles: Iterable[Profile], *, chosen: bool = False
 
 
 def nearest(sheet: Sheet, profiles: Iterable[Profile]) -> str | None:
-    """What a table lacks that has all the signs of a profile, and mostly its columns."""
+    """The one column that a table lacks, if it has all the signs of a profile and mostly its columns."""
     sample = _Sample(sheet)
     fits = (_Fit(each, sample) for each in profiles)
-    near = [fit for fit in fits if fit.missing and fit.known >= max(3, len(fit.places) / 2) and fit.convincing]
+    near = [fit for fit in fits if len(fit.missing) == 1 and fit.known >= max(3, len(fit.places) / 2) and fit.convincing]
     if not near:
         return None
     fit = max(near, key=lambda each: each.rank)
-    return f"it resembles {fit.profile.title}, but has no {' or '.join(fit.missing)}"
+    return f"it resembles {fit.profile.title}, but has no {fit.missing[0]}"
 
 
 @dataclass
 class _Sample:
     sheet: Sheet
+
+    @cached_property
+    def headings(self) -> dict[str, int]:
+        header = self.sheet.header
+        return {each: header.index(each) for each in header if squash(each) and not each.lower().endswith(DISPLAY)}
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {squash(heading): place for heading, place in reversed(self.headings.items())}
 
     @cached_property
     def rows(self) -> list[list[str]]:
@@ -75,23 +85,26 @@ class _Fit:
 
     @cached_property
     def places(self) -> dict[str, int]:
-        """Where each column first is."""
-        headings = reversed([*enumerate(self.sample.sheet.header)])
-        own = ((place, heading) for place, heading in headings if not heading.lower().endswith(DISPLAY))
-        return {squash(self.profile.column_for(heading) or heading): place for place, heading in own}
+        """Where each column is. Under its own name, it wins over another spelling."""
+        headings = self.sample.headings
+        spelled = {squash(self.profile.column_for(each) or each): place for each, place in reversed(headings.items())}
+        return spelled | {column: place for column, place in self.sample.places.items() if column in spelled}
 
     def has(self, column: str) -> bool:
         return squash(column) in self.places
 
+    def shows(self, heading: str) -> bool:
+        return self.has(heading) or squash(heading) in self.sample.places
+
     def cells(self, column: str) -> list[str]:
         return [row[self.places[squash(column)]] for row in self.sample.rows] if self.has(column) else []
 
-    def mostly(self, column: str, pattern: re.Pattern[str] | None) -> bool | None:
-        """None if there is nothing to judge by."""
+    def share(self, column: str, pattern: re.Pattern[str] | None) -> float | None:
+        """Of its filled cells, those that match; None if there is nothing to judge by."""
         cells = [cell for cell in self.cells(column) if cell and cell not in self.profile.blank]
         if not cells or not pattern:
             return None
-        return sum(bool(re.fullmatch(pattern.pattern, cell, re.IGNORECASE)) for cell in cells) * 2 > len(cells)
+        return sum(bool(re.fullmatch(pattern.pattern, cell, re.IGNORECASE)) for cell in cells) / len(cells)
 
     @cached_property
     def known(self) -> int:
@@ -105,40 +118,47 @@ class _Fit:
         return [column for column in dict.fromkeys(needed) if not self.has(column)]
 
     @cached_property
-    def verdicts(self) -> dict[str, bool | None]:
-        return {column: self.mostly(column, pattern) for column, pattern in self.profile.recognise.cells.items()}
+    def verdicts(self) -> dict[str, bool]:
+        shares = {column: self.share(column, pattern) for column, pattern in self.profile.recognise.cells.items()}
+        return {column: share >= 0.5 for column, share in shares.items() if share is not None}
 
     @cached_property
     def signs(self) -> int:
         wanted = self.profile.recognise
         called = any(f"_{snake_case(name)}_" in self.sample.name for name in wanted.called)
-        cells = 2 if True in self.verdicts.values() else -1 if False in self.verdicts.values() else 0
-        return sum(map(self.has, wanted.any)) + called + cells
+        marked = any(squash(heading) in self.sample.places for heading in wanted.marks)
+        cells = STRONG if any(self.verdicts.values()) else -1 if self.verdicts else 0
+        return sum(map(self.shows, wanted.any)) + called + STRONG * marked + cells
 
     @cached_property
     def convincing(self) -> bool:
         wanted = self.profile.recognise
-        if any(map(self.has, wanted.none)) or self._holds_other_records():
+        naming = [column for columns in self.profile.name for column in columns]
+        if any(map(self.shows, wanted.none)) or (naming and not any(map(self.has, naming))):
             return False
-        return not (wanted.any or wanted.cells) or self.signs >= wanted.signs
-
-    def _holds_other_records(self) -> bool:
-        """Its ids are this product's own, but of another type of record."""
-        profile = self.profile
-        unlike = self.verdicts.get(profile.id) is False and self.mostly(profile.id, profile.opaque)
-        return bool(unlike or self.mostly(profile.id, profile.foreign_ids))
-
-    def _has_its_shape(self) -> bool:
-        """A log and a list of the same records differ only in whether rows go on with one event."""
-        profile = self.profile
-        if not (event := profile.event):
-            return True
-        same = [self.cells(column) for column in (profile.id, profile.second_id or "", *profile.fixed)]
-        events = set(zip(*filter(None, same), strict=True))
-        rows = set(map(tuple, self.sample.rows))
-        return event.log == (bool(events) and len(events) <= len(rows) * (1 - REPEATS_IN_A_LOG))
+        needed = wanted.signs if wanted.any or wanted.marks or wanted.cells else 0
+        return self.signs >= needed and not self._holds_other_records()
 
     @cached_property
     def rank(self) -> _Rank:
-        cells, required = True in self.verdicts.values(), len(self.profile.recognise.all)
-        return _Rank(self.convincing, cells, self._has_its_shape(), self.known, self.signs, required)
+        """A log and a list of the same records differ only in whether their ids repeat."""
+        event, required = self.profile.event, len(self.profile.recognise.all)
+        shape = not event or event.log == self._ids_repeat()
+        return _Rank(self.convincing, any(self.verdicts.values()), shape, self.known, self.signs, required)
+
+    def _holds_other_records(self) -> bool:
+        """Its ids are this product's, but of another type of record; or, as `Account ID` may, they only refer to one."""
+        profile = self.profile
+        others = [profile.foreign_ids, profile.opaque if self.verdicts.get(profile.id) is False else None]
+        if any((self.share(profile.id, pattern) or 0) > 0.5 for pattern in others if pattern):
+            return True
+        logged = profile.event and profile.event.log
+        return not logged and squash(profile.id) not in self.sample.places and self._ids_repeat()
+
+    def _ids_repeat(self) -> bool:
+        profile = self.profile
+        if not any(self.cells(profile.id)):
+            return False
+        same = [self.cells(column) for column in (profile.id, profile.second_id or "", *profile.fixed)]
+        records, rows = set(zip(*filter(None, same), strict=True)), set(map(tuple, self.sample.rows))
+        return len(records) <= len(rows) * (1 - REPEATS)

@@ -2,10 +2,16 @@ extends: _common.yaml
 record: account
 type: account
 recognise:
-  all: [Id, Name]
-  any: [Industry, BillingCity, BillingStreet, BillingCountry, BillingState, AnnualRevenue, NumberOfEmployees, Website,
-        AccountNumber, AccountSource, Ownership, Rating]
-  none: [AccountId, StageName, LastName, Company, Subject]
+  all: [Name]
+  any: [Account Owner, Account Record Type, Account Site, Parent Account, AccountSource, Billing State/Province,
+        Billing Zip/Postal Code, BillingPostalCode, AnnualRevenue, NumberOfEmployees, OwnerId, LastActivityDate,
+        LastModifiedDate]
+  none: [StageName, Stage, Opportunity Name, Opportunity ID, LastName, Full Name, Contact Name, Contact ID, Company,
+         Subject, CaseNumber, Asset Name, Contract Number, Order Number]
+  called: [account, accounts]
+  cells: {Id: '001(\d{12}|\w*[a-z]\w*)'}
+key_without_id: [Name, AccountNumber, CreatedDate]
+known_by_name: true
 name: [[Name]]
 aliases: [Tradestyle]
 shown:
@@ -43,6 +49,7 @@ shown:
   NaicsDesc: text
 kept:
   ParentId: text
+  ParentName: text
   BillingAddress: text
   BillingLatitude: text
   BillingLongitude: text
@@ -54,5 +61,21 @@ kept:
   JigsawCompanyId: text
   DandbCompanyId: text
 references:
-  - {column: ParentId, link: PART_OF, to: account}
-  - {column: OwnerId, link: OWNED_BY, to: user}
+  - {column: ParentId, label: ParentName, link: PART_OF, to: account, named: account}
+  - {column: OwnerId, label: OwnerName, link: OWNED_BY, to: user, named: user}
+spellings:
+  Account ID: Id
+  Account Name: Name
+  Account Owner: OwnerName
+  Account Owner Alias: Owner Alias
+  Account Site: Site
+  Account Type: Type
+  Account Phone: Phone
+  Account Fax: Fax
+  Account Rating: Rating
+  Account Description: Description
+  Account Currency: CurrencyIsoCode
+  Employees: NumberOfEmployees
+  Parent Account: ParentName
+  Parent Account ID: ParentId
+  SIC Code: Sic

@@ -2,10 +2,15 @@ extends: _common.yaml
 record: case
 type: case
 recognise:
-  all: [Id]
-  any: [CaseNumber, Subject]
-  none: [WhoId, WhatId, ActivityDate, TextBody]
+  any: [CaseNumber, Case Owner, Case Origin, Case Reason, Date/Time Opened, Date/Time Closed, AccountName, IsEscalated,
+        SuppliedEmail, OwnerId, LastModifiedDate]
+  none: [WhoId, WhatId, ActivityDate, TextBody, CommentBody, Case Comments, Field / Event]
+  called: [case, cases]
+  cells: {Id: '500(\d{12}|\w*[a-z]\w*)'}
+key_without_id: [CaseNumber]
+second_id: CaseNumber
 name: [[CaseNumber, Subject]]
+created: [Opened Date]
 event:
   body: [Description]
   state: [Status]
@@ -34,6 +39,9 @@ kept:
   IsClosedOnCreate: boolean
   IsStopped: boolean
   AccountId: text
+  AccountName: text
+  Open: text
+  Opened Date: date
   ContactId: text
   ParentId: text
   AssetId: text
@@ -50,7 +58,25 @@ kept:
   ContactEmail: text
   ContactFax: text
 references:
-  - {column: AccountId, link: ABOUT, to: account}
-  - {column: ContactId, link: REPORTED_BY, to: contact}
+  - {column: AccountId, label: AccountName, link: ABOUT, to: account, named: account}
+  - {column: ContactId, label: ContactName, link: REPORTED_BY, to: contact}
   - {column: ParentId, link: PART_OF, to: case}
-  - {column: OwnerId, link: OWNED_BY, to: user}
+  - {column: OwnerId, label: OwnerName, link: OWNED_BY, to: user, named: user, only: '(?!00G).*'}  # not a queue
+spellings:
+  Case ID: Id
+  Case Owner: OwnerName
+  Case Owner Alias: Owner Alias
+  Case Origin: Origin
+  Case Reason: Reason
+  Case Type: Type
+  Date/Time Opened: CreatedDate
+  Date/Time Closed: ClosedDate
+  Case Date/Time Last Modified: LastModifiedDate
+  Case Last Modified Date: LastModifiedDate
+  Closed: IsClosed
+  Escalated: IsEscalated
+  Parent Case ID: ParentId
+  Web Name: SuppliedName
+  Web Email: SuppliedEmail
+  Web Phone: SuppliedPhone
+  Web Company: SuppliedCompany

@@ -2,9 +2,14 @@ extends: _common.yaml
 record: contact
 type: contact
 recognise:
-  all: [Id]
-  any: [LastName, Email, Title]
-  none: [Company, IsConverted, Username, ProfileId, IsActive, StageName, Subject, Body, Industry, Status]
+  any: [Contact Owner, Account Owner, AccountName, Mailing State/Province, Mailing Zip/Postal Code, MailingStreet,
+        MailingPostalCode, ReportsToId, HasOptedOutOfEmail, OwnerId, LastActivityDate, LastModifiedDate]
+  none: [Company, Company / Account, IsConverted, Username, ProfileId, StageName, Stage,
+         Opportunity Name, Subject, CaseNumber, Member Status]
+  called: [contact, contacts]
+  cells: {Id: '003(\d{12}|\w*[a-z]\w*)'}
+key_without_id: [Name, FirstName, LastName, Email]
+known_by_name: true
 name: [[Name], [FirstName, LastName]]
 shown:
   Title: text
@@ -39,6 +44,8 @@ kept:
   LastName: text
   Salutation: text
   AccountId: text
+  AccountName: text
+  Account Owner: text
   ReportsToId: text
   MailingAddress: text
   MailingLatitude: text
@@ -55,6 +62,21 @@ kept:
   JigsawContactId: text
   IndividualId: text
 references:
-  - {column: AccountId, link: WORKS_AT, to: account}
-  - {column: ReportsToId, link: REPORTS_TO, to: contact}
-  - {column: OwnerId, link: OWNED_BY, to: user}
+  - {column: AccountId, label: AccountName, link: WORKS_AT, to: account, named: account}
+  - {column: ReportsToId, label: ReportsToName, link: REPORTS_TO, to: contact}
+  - {column: OwnerId, label: OwnerName, link: OWNED_BY, to: user, named: user}
+spellings:
+  Contact ID: Id
+  Full Name: Name
+  Contact Name: Name
+  Contact Owner: OwnerName
+  Contact Owner Alias: Owner Alias
+  Contact Description: Description
+  Business Phone: Phone
+  Business Fax: Fax
+  Mobile: MobilePhone
+  Assistant: AssistantName
+  Asst. Phone: AssistantPhone
+  Email Opt Out: HasOptedOutOfEmail
+  Fax Opt Out: HasOptedOutOfFax
+  Reports To: ReportsToName

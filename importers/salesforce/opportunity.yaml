@@ -2,9 +2,14 @@ extends: _common.yaml
 record: opportunity
 type: opportunity
 recognise:
-  all: [Id]
-  any: [StageName, CloseDate]
-  none: [OpportunityId]
+  all: [Name]
+  any: [Opportunity Owner, Opportunity Name, StageName, Fiscal Period, ForecastCategory, IsWon,
+        ExpectedRevenue, NextStep, Owner Role, OwnerId, LastModifiedDate]
+  none: [Product Name, PricebookEntryId, From Stage, Field / Event, Contact Role, Subject]
+  called: [opportunity, opportunities]
+  cells: {Id: '006(\d{12}|\w*[a-z]\w*)'}
+key_without_id: [Name, AccountName, CreatedDate]
+known_by_name: true
 name: [[Name]]
 shown:
   StageName: text
@@ -21,6 +26,7 @@ shown:
   TotalOpportunityQuantity: number
 kept:
   AccountId: text
+  AccountName: text
   ContactId: text
   CampaignId: text
   Pricebook2Id: text
@@ -35,6 +41,21 @@ kept:
   FiscalYear: text
   Fiscal: text
 references:
-  - {column: AccountId, link: DEAL_WITH, to: account}
+  - {column: AccountId, label: AccountName, link: DEAL_WITH, to: account, named: account}
   - {column: ContactId, link: HAS_CONTACT, to: contact}
-  - {column: OwnerId, link: OWNED_BY, to: user}
+  - {column: OwnerId, label: OwnerName, link: OWNED_BY, to: user, named: user}
+dropped: [Stage Duration]
+spellings:
+  Opportunity ID: Id
+  Opportunity Name: Name
+  Opportunity Owner: OwnerName
+  Opportunity Owner Alias: Owner Alias
+  Opportunity Type: Type
+  Opportunity Currency: CurrencyIsoCode
+  Opportunity Quantity: TotalOpportunityQuantity
+  Stage: StageName
+  Expected Amount: ExpectedRevenue
+  Fiscal Period: Fiscal
+  Closed: IsClosed
+  Won: IsWon
+  Private: IsPrivate

@@ -2,8 +2,10 @@ extends: _common.yaml
 record: user
 type: user
 recognise:
-  all: [Id]
-  any: [Username, ProfileId, UserRoleId]
+  any: [Username, ProfileId, UserRoleId, CommunityNickname, TimeZoneSidKey, LocaleSidKey, User License]
+  cells: {Id: '005(\d{12}|\w*[a-z]\w*)'}
+key_without_id: [Username]
+known_by_name: true
 name: [[Name], [FirstName, LastName], [Username]]
 shown:
   Title: text
@@ -29,6 +31,15 @@ kept:
   LocaleSidKey: text
   LanguageLocaleKey: text
   EmailEncodingKey: text
-dropped: [LastLoginDate]
+dropped: [LastLoginDate, LastPasswordChangeDate, NumberOfFailedLogins, Preferences]
+spelling_patterns:
+  'User(Preferences|Permissions).+|.*(Photo|Banner)Url|Receives.+|EmailPreferences.+': Preferences
 references:
-  - {column: ManagerId, link: REPORTS_TO, to: user}
+  - {column: ManagerId, label: ManagerName, link: REPORTS_TO, to: user}
+spellings:
+  Manager: ManagerName
+  User ID: Id
+  Full Name: Name
+  Active: IsActive
+  Mobile: MobilePhone
+  Last Login: LastLoginDate

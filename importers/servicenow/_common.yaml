@@ -15,6 +15,7 @@ kept:
   sys_domain_path: text
   sys_class_path: text
   sys_tags: text
+  api_status: text
 spellings:
   Sys ID: sys_id
   Created: sys_created_on
@@ -22,3 +23,8 @@ spellings:
   Updated: sys_updated_on
   Updated by: sys_updated_by
   Updates: sys_mod_count
+  Domain: sys_domain
+  Domain Path: sys_domain_path
+  Tags: sys_tags
+spelling_patterns:
+  __status: api_status

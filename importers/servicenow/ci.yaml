@@ -5,8 +5,12 @@ type_from: [sys_class_name, class]
 type_prefix: cmdb_ci
 recognise:
   all: [name]
-  any: [sys_class_name, class, install_status, operational_status, sys_class_path]
-  none: [number, user_name]
+  any: [class, install_status, operational_status, sys_class_path, support_group, discovery_source,
+        maintenance_schedule, busines_criticality, sys_id]
+  none: [number, user_name, stock_symbol, vendor_type]
+  called: [cmdb]
+  cells: {sys_class_name: '.*cmdb.*|service_offering|(?!company$|user$|catalog item$)[^_]+'}
+  signs: 2
 id: sys_id
 # A list export has no sys_id.
 key_without_id: [name, sys_class_name, class, serial_number, asset_tag, tag, sys_created_on]
@@ -78,3 +82,9 @@ references:
   - {column: support_group, link: SUPPORTED_BY, to: group, named: group}
   - {column: assignment_group, link: ASSIGNED_TO, to: group, named: group}
   - {column: company, link: BELONGS_TO, to: company, named: company}
+spellings:
+  Business criticality: busines_criticality
+  Operating System: os
+  Fully qualified domain name: fqdn
+  Most recent discovery: last_discovered
+  Cost currency: cost_cc

@@ -3,6 +3,9 @@ extends: _common.yaml
 record: ci_relationship
 recognise:
   all: [parent, child, type]
+  any: [sys_id, connection_strength, percent_outage, port]
+  called: [cmdb_rel_ci]
+  cells: {type: '.+::.+'}
 created: [sys_created_on]
 edge: {start: parent, end: child, link: type, between: ci}
 spellings:

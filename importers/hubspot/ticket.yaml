@@ -1,0 +1,52 @@
+extends: _common.yaml
+record: ticket
+type: ticket
+recognise:
+  all: [subject]
+  any: [Ticket name, Ticket owner, pipeline, content]
+  called: [tickets]
+name: [[subject], [id]]
+event:
+  body: [content]
+  state: [hs_pipeline_stage]
+  # Those of the default pipeline. Any other's stages are bare ids, so the close date says whether it is open.
+  states: {'1': New, '2': Waiting on contact, '3': Waiting on us, '4': Closed}
+  is_closed: closed_date
+  closed: [closed_date]
+  priority: hs_ticket_priority
+  priorities: {urgent: 1, high: 2, medium: 3, low: 4}
+shown:
+  hs_ticket_priority: text
+  hs_ticket_category: text
+  closed_date: time
+  hs_resolution: text
+  source_type: text
+kept:
+  subject: text
+  content: text
+  hs_pipeline: text
+  hs_pipeline_stage: text
+  hs_ticket_id: text
+  primary_company_id: text
+  time_to_close: text
+  time_to_first_agent_reply: text
+references:
+  - {column: primary_company_id, link: ABOUT, to: company}
+  - {column: associated_company_ids, label: associated_company, link: ABOUT, to: company, named: company, separator: ;}
+  - {column: associated_contact_ids, link: REPORTED_BY, to: contact, separator: ;}
+  # The API lists associations as JSON, in which the ids are the numbers between quotes.
+  - {column: associations.companies.results, link: ABOUT, to: company, separator: '"', only: '\d+$'}
+  - {column: associations.contacts.results, link: REPORTED_BY, to: contact, separator: '"', only: '\d+$'}
+spellings:
+  Ticket ID: id
+  Ticket name: subject
+  Ticket description: content
+  Ticket status: hs_pipeline_stage
+  Ticket owner: owner
+  Pipeline: hs_pipeline
+  Priority: hs_ticket_priority
+  Category: hs_ticket_category
+  Resolution: hs_resolution
+  Source: source_type
+  Close date: closed_date
+  Associated Company IDs (Primary): primary_company_id

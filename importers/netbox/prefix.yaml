@@ -1,0 +1,27 @@
+extends: _common.yaml
+record: prefix
+type: prefix
+recognise:
+  all: [prefix]
+  any: [vrf, vlan, Children, is_pool, Mark utilized]
+  called: [netbox_prefixes]
+  cells: {url: '.*/api/ipam/prefixes/\d+/'}
+key_without_id: [prefix, vrf]
+name: [[prefix]]
+shown:
+  vrf: text
+  vlan: text
+  scope: text
+kept:
+  Prefix (Flat): text
+  children: text
+  depth: text
+  utilization: text
+  is_pool: text
+  mark_utilized: text
+  scope_type: text
+  scope_id: text
+references:
+  - {column: site_id, label: site, link: LOCATED_AT, to: site, named: site}
+spellings:
+  Pool: is_pool

@@ -1,0 +1,16 @@
+# What every Zendesk record shares, from the API and from the account's JSON or CSV export.
+source: zendesk
+recognise:
+  signs: 3
+id: id
+opaque: '[1-9]\d*'
+created: [created_at]
+changed: [updated_at]
+blank: ['-']
+kept:
+  id: text
+  url: text
+  external_id: text
+  result_type: text
+  created_at: time
+  updated_at: time
