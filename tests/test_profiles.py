@@ -105,7 +105,10 @@ def test_another_table_is_neither_claimed_nor_said_to_resemble_an_export(name, t
         ("Id,Name,Email\n003Ab0000000001,Ann Lee,", "salesforce/contact"),
         ("Id,Name,Email\n00QAb0000000001,Ann Lee,", "salesforce/lead"),
         ("Id,Name,Email\n005Ab0000000001,Ann Lee,", "salesforce/user"),
-        ("Account ID,Account Name,Contact ID,Last Name\n001Ab0000000001,Acme,003Ab0000000001,Lee", "salesforce/contact"),
+        (
+            "Account ID,Account Name,Contact ID,Last Name\n001Ab0000000001,Acme,003Ab0000000001,Lee",
+            "salesforce/contact",
+        ),
     ],
 )
 def test_cells_decide_where_headers_are_alike(text, title):

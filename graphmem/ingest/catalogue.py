@@ -33,10 +33,6 @@ def parse_profile(text: str, name: str) -> Profile:
     return _own(text, name, None)
 
 
-def profile_named(title: str) -> Profile:
-    return load_profiles([title])[0]
-
-
 def schema() -> dict[str, Any]:
     """Of a profile's file, which may leave to the one that it extends whatever the model requires."""
     model = Profile.model_json_schema()

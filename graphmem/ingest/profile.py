@@ -1,7 +1,6 @@
 """Import profiles: what one type of export looks like, and what its columns mean."""
 
 import re
-from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal
@@ -184,16 +183,6 @@ class Profile(_Part):
             if found := re.fullmatch(pattern.pattern, heading, re.IGNORECASE):
                 return self._by_spelling.get(squash(found.expand(template)), found.expand(template))
         return None
-
-    def fit(self, header: Iterable[str], *, chosen: bool = False) -> int:
-        """How many of these headings it knows; 0 if the file is of another type. A chosen one needs only `all`."""
-        present = {squash(self.column_for(heading) or heading) for heading in header}
-        needed, telling = ({*map(squash, each)} for each in (self.recognise.all, self.recognise.any))
-        recognised = chosen or ((not telling or telling & present) and not self.is_ruled_out(present))
-        return len(present & self._by_spelling.keys()) if needed <= present and recognised else 0
-
-    def is_ruled_out(self, header: Iterable[str]) -> bool:
-        return not {*map(squash, self.recognise.none)}.isdisjoint(map(squash, header))
 
 
 @lru_cache(maxsize=16384)

@@ -39,7 +39,9 @@ def nearest(sheet: Sheet, profiles: Iterable[Profile]) -> str | None:
     """The one column that a table lacks, if it has all the signs of a profile and mostly its columns."""
     sample = _Sample(sheet)
     fits = (_Fit(each, sample) for each in profiles)
-    near = [fit for fit in fits if len(fit.missing) == 1 and fit.known >= max(3, len(fit.places) / 2) and fit.convincing]
+    near = [
+        fit for fit in fits if len(fit.missing) == 1 and fit.known >= max(3, len(fit.places) / 2) and fit.convincing
+    ]
     if not near:
         return None
     fit = max(near, key=lambda each: each.rank)
