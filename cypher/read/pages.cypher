@@ -13,8 +13,9 @@ WHERE m._space IN $spaces
 RETURN properties(m) AS memory ORDER BY m._record_key, m._id
 
 // name: page_links
-// Closed links too, so that one that a person closed is not made again.
+// The open ones, and those that a person closed, which are not to be made again.
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})-[r:APPLIES_TO|SUPERSEDES|WAS]->(other)
 WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+  AND (r._closed_by IS NULL OR EXISTS { (:Commit {id: r._closed_by, action: 'link.close'}) })
 RETURN properties(r) AS link ORDER BY r._id

@@ -13,6 +13,9 @@ def any_of(name: str, frame: str = "{}") -> re.Pattern[str]:
     return re.compile(frame.format("|".join(_DATA[name].splitlines())), re.IGNORECASE)
 
 
+LONGEST_SENTENCE = 2000  # characters
+WITHDRAWN = any_of("withdrawn")
+PAST = any_of("past")
 BINDING_COLUMN = any_of("binding_columns")
 PURPOSE_HEADING = any_of("purpose_headings")
 STEP_HEADING = any_of("step_headings")
@@ -45,7 +48,8 @@ _CHINESE_STATEMENT = re.compile(
 )
 _SENTENCE = re.compile(
     r"(?:`[^`]*`|\b(?:e\.g|i\.e|vs|[ap]\.m|approx|Mrs?|Ms|Dr|No(?=\. \d))\.|.)+?"
-    r"(?:[.!?][\"”’)]*(?=\s+[^a-z\s]|$)|[。！？][”）]?|$)"
+    r"(?:[.!?][\"”’)]*(?=\s+[^a-z\s]|$)|[。！？][”）]?|$)",
+    re.DOTALL,
 )
 _NOT_ITS_OWN_WORDS = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|「[^」]*」|https?://[^\s)]+")
 _MARKER = re.compile(r"^(?:[^\w`\"“(]+|第\w{1,4}条\s*|\d+(?:\.\d+)+\.? )+")
@@ -118,6 +122,11 @@ def is_imperative(sentence: str) -> bool:
     return _asserts(text) and any(_commands(clause) and not _ASIDE.match(clause) for clause in _clauses(text))
 
 
+def is_a_statement(sentence: str) -> bool:
+    """It is whole, and neither asks nor tells a story."""
+    return sentence.endswith((".", "。", "；")) and _asserts(_plain(sentence)) and not PAST.search(sentence)
+
+
 def is_prohibition(sentence: str) -> bool:
     return is_rule(sentence) and bool(_NEGATION.search(_plain(sentence)))
 
@@ -129,7 +138,7 @@ def main_clause(text: str) -> str:
 
 def _plain(sentence: str) -> str:
     """In lower case, and without code, quotations and numbering."""
-    text = _NOT_ITS_OWN_WORDS.sub("code", _MARKER.sub("", sentence))
+    text = _NOT_ITS_OWN_WORDS.sub("code", _MARKER.sub("", sentence[:LONGEST_SENTENCE]))
     return re.sub(r" ?\([^()]*\)", "", text).lower()
 
 
@@ -178,7 +187,9 @@ def _has_a_later_verb(first: str, rest: list[str]) -> bool:
         word in _STATIVE or word[:-1] in _STATIVE or (word in _VERBS and before.endswith("s") and place < 2)
         for place, (before, word) in enumerate(pairwise(clause))
     )
-    return first in _ALSO_NOUNS and (len(rest) < 2 or any(agrees) or _says_in_the_third_person(clause))
+    return first in _ALSO_NOUNS and (
+        len(rest) < 2 or rest[0][:-1] in _STATIVE or any(agrees) or _says_in_the_third_person(clause)
+    )
 
 
 def _says_in_the_third_person(clause: list[str]) -> bool:

@@ -25,7 +25,7 @@ verbs: >-
 
 # Those of them that open a statement as often as an instruction: "Access reviews happen in May".
 also_nouns: >-
-  access alert archive audit back block book build call change clean clear commit complete contact copy debug deploy
+  access alert archive audit back block book build call change checkout clean clear commit complete contact copy debug deploy
   document download email exit export file fix flag format free freeze grant hand help import issue label launch limit
   link list load lock log login mark merge name open page patch pay ping place plan point post power press print pull
   push query quote read record refund release repair reply report request return review rollback run scale scan schedule
@@ -35,7 +35,7 @@ also_nouns: >-
 # Verbs that describe. One of them after such a word shows that it was a noun.
 stative_verbs: >-
   happen live vary help contain include provide depend consist mean come go occur exist belong cover allow require take
-  appear remain become seem expire
+  appear remain become seem expire fail hang crash
 
 chinese_verbs: >-
   检查 确认 查看 登录 登陆 执行 运行 重启 停止 启动 关闭 打开 删除 清理 清除 备份 恢复 回滚 切换 通知 联系 提交 填写 申请 创建 新建
@@ -68,18 +68,21 @@ obligations: |
   \b(?:is|are) (?:\w+ly |also |always )?(?:required|mandatory|prohibited|forbidden|banned)\b
   \b(?:is|are)(?: not| never|n['’]t| only) (?:allowed|permitted|to be)\b
   \b(?:requires?|needs?) (?:[\w'’-]+ ){0,4}(?:approvals?|sign-?off|authori[sz]ation|consent)\b
+  \b(?:is|are) never (?:to|reimbursed|sent|shared|stored|logged|accepted|paid|refunded|granted|given|committed|deployed|disclosed)\b
+  \b(?:employees|staff|contractors|engineers|managers|approvers|authors) (?:cannot|can['’]t) (?!be\b|see|remember|know|find|log|connect)
+  \b(?:you|employees|staff|contractors|engineers|users|managers) may (?:[\w-]+ ){1,5}only\b
   ^requires? \w|^no \w+ (?:is )?required\b
   ^only (?:[\w'’-]+ ){1,6}(?:may|can)\b
   \b(?:may|can) only be\b|\bmay only\b|^no(?:body| one| \w+) may\b
   \b(?:you|employees|staff|contractors|engineers|users|managers) may not\b(?! (?:be able|have|need|know|see|want|get|notice))
-  必须|严禁|禁止|务必|切勿|请勿|不准(?![确备时])|不允许|不许|一律|应当|不应(?![答])|(?<![无毋胡])须(?!知)|需要?经|方可|仅限
+  必须|严禁|禁止|务必|切勿|请勿|不准(?![确备时])|不允许|不许|一律|应当|不应(?![答])|(?<![无毋胡])须(?!知)|需要?经|需要?[^，。]{0,10}(?:审批|批准)|方可|仅限
   (?<![怪舍恨巴由记见顾懂晓])不得(?![不已了]|而知|其)|不可(?![用能靠见达读写逆避思抗控或变])|只有.{1,20}才[能可]
   (?:^|[，,：:；]|请|千万|绝对|一定)不要|一定要|绝不
 
 # These bind too, but not where a page describes what to expect.
 advice: |
   \b(?:should(?:n['’]t)?|ought to)\b
-  \b(?:you|we) (?:\w+ )?(?:need|have) to\b(?! (?:know|admit|say))|(?<!that )(?<!not )\bneeds? to be \w+ed\b
+  \b(?:you|we) (?:\w+ )?(?:need|have) to\b(?! (?:know|admit|say))|(?<!that )(?<!not )\b(?:needs?|has|have) to be \w+ed\b
   \b(?:is|are) (?:expected to\b|responsible for \w)|\bwe recommend\b
   应该(?![是会能有没就也还]|可以|不[会是]|已经)|(?<![响对相适反供效感回答呼理反顺])应(?![用急答对该当付收聘届有])
 
@@ -104,6 +107,7 @@ leaning: |
   ^(?:the (?:only )?exception|if (?:so|not|it|they|this|that|the answer|any|you have no (?:response|answer))|in (?:that|this|these|such) cases?|doing so|also|therefore|so)\b
   \b(?:do(?:ing)? (?:so|this|that)|(?:in|to|of|for|with|within) (?:that|such|those)|does not apply|(?:is|are) exempt)\b|\binstead\W*$
   ^(?:[\w'’]+ ){1,4}(?:it|them|this)\b(?! (?:is|page|document|policy))
+  \bthe (?:limit|maximum|minimum|threshold|deadline|cap) is\b
   ^(?:但|否则|除非|除此|例外|此时|这|该|其|上述|如有例外|特殊情况|紧急情况)|除外|不受此限|不在此限
 
 # One that has lost its condition if nothing comes before it.
@@ -141,16 +145,26 @@ binding_columns: |
 # Headings over what is wrong, withdrawn or only an example. Nothing below them is imported.
 disowning: |
   anti-? ?patterns?|\b(?:bad|poor|worst|wrong|incorrect) (?:practices?|examples?|habits?|ideas?|ways?|advice)|^(?:bad|wrong|incorrect)$
-  \b(?:mistakes|pitfalls|myths?|misconceptions|smells|red flags|violations|misconduct|non-goals)\b|^not (?!allowed|permitted)\w+$|out of scope
-  \b(?:deprecated|obsolete|outdated|superseded|retired|rejected|withdrawn)(?:\)|$| (?:rules|polic|process|proced|alternat|idea|option|guid))
+  \b(?:mistakes|pitfalls|myths?|misconceptions|smells|red flags|examples of (?:violations|misconduct)|non-goals)\b|^not (?:responsibilities|goals|in scope)$|out of scope
+  (?:^|[(\[]|- )(?:deprecated|obsolete|outdated|archived|superseded|retired|rejected|withdrawn)(?:[)\]:]|$| (?:rules|polic|process|proced|alternat|idea|option|guid))
   ^(?:old|previous|former) (?:rules|polic|process|proced)|\bhow not to\b|^ways to (?:fail|break)|^alternatives considered
-  ^(?:timeline|change ?log|revision history|what happened|what went wrong|licen[cs]e|references|see also|further reading|(?:table of )?contents)$
-  反模式|反例|反面|错误(?:做法|示[例范])|常见错误|误区|不良|违规行为|已?废[弃止]|作废|时间线|修订记录|事件经过
+  ^(?:timeline|change ?log|revision history|what happened|what went wrong|licen[cs]e|references|action items|to-?dos?|follow-?ups?|agenda|see also|further reading|(?:table of )?contents)$
+  反模式|反例|反面|错误(?:做法|示[例范])|常见错误|误区|不良(?:做法|实践|示例|习惯)|违规行为|已废[弃止]|已作废|[(（【](?:废[弃止]|作废)|待办|时间线|修订记录|事件经过
+
+# A notice at the top of a page that nothing on it holds.
+withdrawn: |
+  \bthis (?:page|document|policy|runbook|procedure) (?:is|has been) (?:now )?(?:deprecated|obsolete|outdated|out of date|archived|retired|withdrawn|superseded|no longer (?:valid|in use|in force))
+  [本此该](?:页面?|文档|制度|规定|流程)已经?(?:废弃|废止|作废|过时|失效)
+
+# An account of what was done, as under a postmortem's Resolution.
+past: |
+  \b(?:we|i|they|he|she|team) (?:then )?(?:\w{2,}[^e\W]ed|ran|found|took|had|put|made)\b|\b(?:was|were) \w+ed\b|了[^解]
 
 # Headings over steps. They match the whole heading.
 step_headings: |
   (?:(?:immediate|quick|initial|manual|possible|suggested) )?(?:diagnos\w+|mitigations?|remediation|resolution|troubleshooting|investigation|debugging|triage)(?: steps)?
   (?:the )?(?:fix|solution|workaround|recovery|roll ?back|verification|instructions|what to do|actions?(?: to take)?)(?: steps| plan| procedure)?
+  immediate response|response|(?:resolving|fixing|mitigating|recovering from|handling) (?:it|this|the) .*|(?:应急|紧急|告警)(?:处理|处置)
   (?!first |next )(?:[\w-]+ ){0,3}(?:steps|procedure)|steps (?:to|for) .+|how to .+
   .{0,10}(?:步骤|处理方法|处理办法|解决方案|解决方法|解决办法|缓解措施|处置措施|排查方法|排查思路)|诊断|排查|处理|处置|缓解|恢复|修复|回滚|验证|故障(?:排查|处理|恢复)|如何.+
 
@@ -168,4 +182,4 @@ sequences: |
   步骤|流程|如何|依次|顺序|手册|预案
 rule_sets: |
   \b(?:rules?|polic(?:y|ies)|principles|guidelines|responsibilit\w+|requirements|standards?|conventions|expect\w+|etiquette|practices|tips|recommendations|conduct)\b|^do['’]?s?$
-  规定|规范|规则|制度|原则|要求|职责|守则|须知|注意事项|纪律|准则|办法
+  规定|规范|规则|制度|原则|要求|职责|守则|须知|注意事项|纪律|准则|办法|标准$

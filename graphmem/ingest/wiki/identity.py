@@ -40,8 +40,15 @@ class Identity:
 
     def among(self, pages: dict[str, list[Memory]]) -> str | None:
         """The id of the stored page that this is a copy or a later export of, in another place."""
-        shares = {id_: self._likeness(memories) for id_, memories in pages.items() if self._path_fits(memories)}
-        return max((id_ for id_ in sorted(shares) if shares[id_]), key=shares.__getitem__, default=None)
+        fitting = {id_: memories for id_, memories in sorted(pages.items()) if self._path_fits(memories)}
+        if copy := next((id_ for id_, memories in fitting.items() if _said(memories) == self._said), None):
+            return copy
+        edited = [id_ for id_, memories in fitting.items() if self._may_be_an_edit_of(memories)]
+        return edited[0] if len(edited) == 1 else None
+
+    @property
+    def _said(self) -> set[str]:
+        return {each.digest for each in self.statements}
 
     @property
     def _on_disk(self) -> bool:
@@ -52,22 +59,18 @@ class Identity:
         longer = [name for name in _names(memories) if name.endswith(f"/{self.page.name}") and not self._on_disk]
         return not _names(memories) or bool(longer) or any(path.endswith(f"/{name}") for name in _names(memories))
 
-    def _likeness(self, memories: list[Memory]) -> float:
-        """0 if it is another page, and 2 if it says the same."""
-        current = [each for each in memories if each.status is not Status.SUPERSEDED] or memories
-        ours, theirs = {each.digest for each in self.statements}, {digest_of(each) for each in current}
-        if ours == theirs:
-            return 2
+    def _may_be_an_edit_of(self, memories: list[Memory]) -> bool:
         in_this_import = any(each.exported_at == self.origin.exported_at for each in memories)
-        if in_this_import or any(self.page.name.endswith(f"/{name}") for name in _names(memories)[-1:]):
-            return 0
-        if _FRONT_PAGE.fullmatch(PurePosixPath(self.page.name).stem):
-            if _FRONT_PAGE.fullmatch(self.title):
-                return 0
-            if "/" not in self.page.name:
-                return _if_half(len(ours & theirs) / max(len(ours), len(theirs)))
-        kept = sum(any(likeness(each, memory) >= ALIKE for memory in memories) for each in self.statements)
-        return _if_half(min(1, kept / min(len(ours), len(theirs)))) if ours else 0.5
+        another_teams = self.origin.scope not in {None, *(each.scope for each in memories)}
+        further_down = any(self.page.name.endswith(f"/{name}") for name in _names(memories)[-1:])
+        is_a_front_page = _FRONT_PAGE.fullmatch(PurePosixPath(self.page.name).stem)
+        if in_this_import or another_teams or further_down or (is_a_front_page and _FRONT_PAGE.fullmatch(self.title)):
+            return False
+        ours, theirs = self._said, _said(memories)
+        if is_a_front_page and "/" not in self.page.name:
+            return 2 * len(ours & theirs) >= max(len(ours), len(theirs))
+        alike = sum(any(likeness(each, memory) >= ALIKE for memory in memories) for each in self.statements)
+        return 2 * alike >= min(len(ours), len(theirs))
 
 
 def record_key(page_id: str, statement: Statement, generation: int) -> str:
@@ -104,5 +107,5 @@ def _names(memories: list[Memory]) -> list[str]:
     return sorted(pages, key=len)
 
 
-def _if_half(share: float) -> float:
-    return share if share >= 0.5 else 0
+def _said(memories: list[Memory]) -> set[str]:
+    return set(map(digest_of, [each for each in memories if each.status is not Status.SUPERSEDED] or memories))

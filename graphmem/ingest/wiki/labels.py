@@ -55,7 +55,9 @@ def restricts(lead: str) -> bool:
 
 def disowns(label: str) -> bool:
     """It heads what is wrong, withdrawn or past."""
-    return bool(_DISOWNING.search(bare(label).rstrip(".。"))) or (is_marked_bad(label) and not forbids(label))
+    return bool(_DISOWNING.search(bare(label).rstrip(".。")) or _DISOWNING.search(label)) or (
+        is_marked_bad(label) and not forbids(label)
+    )
 
 
 def disowns_what_follows(lead: str) -> bool:

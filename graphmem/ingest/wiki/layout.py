@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphmem.ingest.wiki.blocks import Aside, Block, Code, Items, Paragraph
 from graphmem.text.terms import HAN
 
+MOST_BETWEEN_NUMBERS = 12  # blocks
 _DIGITS = "一二三四五六七八九十"
 _NUMBER = re.compile(
     rf"(?:(?:step|步骤) ?(\d{{1,3}}|[{_DIGITS}])\b|第(\d{{1,3}}|[{_DIGITS}])步|[(（](\d{{1,3}}|[{_DIGITS}])[)）]"
@@ -54,8 +55,8 @@ def _item_or_paragraph(line: int, text: str) -> Block:
 
 def _add(done: list[Block], block: Block) -> None:
     """Code that follows a numbered item belongs to it, as does all before the next number."""
-    place = len(done) - 1
-    while place >= 0 and isinstance(done[place], Paragraph | Code | Aside | Items) and not _is_numbered(done[place]):
+    place, reach = len(done) - 1, max(0, len(done) - MOST_BETWEEN_NUMBERS)
+    while place > reach and isinstance(done[place], Paragraph | Code | Aside | Items) and not _is_numbered(done[place]):
         place -= 1
     earlier, between = done[place] if place >= 0 else None, done[place + 1 :]
     if isinstance(earlier, Items) and earlier.start is not None and earlier.items:

@@ -14,6 +14,7 @@ from graphmem.ingest.wiki.subjects import Subjects
 from graphmem.ingest.wiki.succession import predecessors
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
+from graphmem.model.errors import Forbidden
 from graphmem.model.memory import Authority, Link, Memory, Status
 from graphmem.model.vocabulary import APPLIES_TO, SUPERSEDES
 from graphmem.store import pages
@@ -28,6 +29,7 @@ class PagePlan:
     verdicts: list[Verdict] = field(default_factory=list)  # one for each statement
     keys: set[str] = field(default_factory=set)  # of the records that are now on the page
     superseded: list[Memory] = field(default_factory=list)  # changed or removed
+    confirmed: list[tuple[str, int, str]] = field(default_factory=list)  # id, version and digest of what is unchanged
 
 
 def plan_page(gate: Gate, page: Page, statements: list[Statement], origin: Origin) -> PagePlan:
@@ -36,7 +38,14 @@ def plan_page(gate: Gate, page: Page, statements: list[Statement], origin: Origi
     identity = Identity(page, title, statements, origin)
     page_id, stored = _stored(gate, identity)
     links = pages.links_from(gate, [each.id for each in stored if each.status is not Status.SUPERSEDED])
-    return _Planner(identity, page_id, _one_copy(stored, origin.scope), links, Subjects(gate)).planned()
+    planner = _Planner(identity, page_id, _one_copy(stored, origin.scope), links, Subjects(gate))
+    plan = planner.planned()
+    try:
+        for scope in sorted(plan.changes.scopes()):
+            gate.caller.writable(scope)
+    except Forbidden:
+        return planner.left_alone(Outcome.REJECTED, f"this key may not write to the scope {scope}")
+    return plan
 
 
 def _stored(gate: Gate, identity: Identity) -> tuple[str, list[Memory]]:
@@ -77,7 +86,7 @@ class _Planner:
     def planned(self) -> PagePlan:
         statements = self.identity.statements
         if any(self.origin.exported_at < moment for moment in self._moments()):
-            return self._left_alone()
+            return self.left_alone(Outcome.SKIPPED, "is from an older export than the stored page")
         said = {each.digest for each in statements}
         gone = [each for each in self.live if digest_of(each) not in said]
         replaced = predecessors([each for each in statements if self.latest.get(each.digest) not in self.live], gone)
@@ -90,12 +99,10 @@ class _Planner:
         """When the exports that made or ended something here were taken."""
         return [at for each in self.stored if not each.undone for at in (each.exported_at, each.valid_to) if at]
 
-    def _left_alone(self) -> PagePlan:
+    def left_alone(self, outcome: Outcome, cause: str) -> PagePlan:
         held = {digest_of(each) for each in self.live}
         verdicts = [
-            Verdict(each.line, Outcome.UNCHANGED)
-            if each.digest in held
-            else Verdict(each.line, Outcome.SKIPPED, "is from an older export than the stored page")
+            Verdict(each.line, Outcome.UNCHANGED) if each.digest in held else Verdict(each.line, outcome, cause)
             for each in self.identity.statements
         ]
         return PagePlan(verdicts=verdicts, keys={each.record_key or "" for each in self.live})
@@ -110,6 +117,7 @@ class _Planner:
         after = self._kept(before, statement) if before and not is_new else self._new(statement, predecessor, before)
         self.plan.keys.add(after.record_key or "")
         self.plan.changes.save(before, after)
+        self.plan.confirmed += [(after.id, after.version, statement.digest)] * (after == before)
         wanted = [(APPLIES_TO, id_) for id_ in self.subjects.of(statement)]
         linked = self._link(before, after, wanted + ([(SUPERSEDES, predecessor.id)] if predecessor else []))
         if is_new:
@@ -141,7 +149,7 @@ class _Planner:
     def _kept(self, before: Memory, statement: Statement) -> Memory:
         after = replace(before, scope=self.origin.scope or before.scope)
         if before.status is Status.ARCHIVED:
-            after = replace(after, status=Status.ACTIVE, valid_to=None)
+            after = replace(after, status=Status.ACTIVE, valid_to=None, row_digest=statement.digest)
         if not (before.origin or "").endswith(f"#{statement.heading}" * bool(statement.heading)):
             after = replace(after, origin=self._place(statement))
         return before if after == before else replace(after, exported_at=self.origin.exported_at)
@@ -163,7 +171,7 @@ class _Planner:
 
     def _link(self, before: Memory | None, after: Memory, wanted: list[tuple[str, str]]) -> bool:
         """Links follow their memory to another scope. One that was closed by hand stays closed."""
-        known = [each for each in self.links.get(after.id, []) if not (each.valid_to and before and before.undone)]
+        known = self.links.get(after.id, [])
         moved = [x for x in known if before and not x.valid_to and x.scope == before.scope != after.scope]
         ends = {(each.type, each.end) for each in known}
         missing = [each for each in wanted if each not in ends] + [(each.type, each.end) for each in moved]

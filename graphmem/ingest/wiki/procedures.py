@@ -17,13 +17,13 @@ from graphmem.ingest.wiki.blocks import (
     spelt,
     spelt_row,
 )
-from graphmem.ingest.wiki.grammar import STEP_HEADING, is_advice, is_binding, is_imperative, is_rule, sentences
+from graphmem.ingest.wiki.grammar import PAST, STEP_HEADING, is_advice, is_binding, is_imperative, is_rule, sentences
 from graphmem.ingest.wiki.labels import bare, disowns, forbids, is_marked_bad, restricts, turns
 from graphmem.ingest.wiki.layout import numbered
 from graphmem.ingest.wiki.setting import Setting
 
 LONGEST_PURPOSE = 300  # bytes
-_ONLY_A_LINK = re.compile(r"\S+(?: \S+){0,2} \(https?://\S+\)")
+_ONLY_A_LINK = re.compile(r"(?!See |参[见考])\S+(?: \S+){0,2} \(https?://\S+\)")
 _EMPTY = re.compile(r"(?:todo|tbd|n/?a|none|unknown|无|暂无|待补充)\b.{0,30}", re.I)
 _ANNOUNCES_STEPS = re.compile(r"\b(?:the|these|following) steps\b|\bin (?:this )?order$|步骤|依次", re.I)
 _NAMES_A_STEP = re.compile(r"step ?\d|步骤 ?\w|第\w{1,2}步", re.I)
@@ -52,7 +52,8 @@ def from_section(section: Section, setting: Setting) -> list[str]:
     steps = _steps(contents)
     acts = shows_code or any(is_imperative(each) and not is_binding(each) for step in steps for each in sentences(step))
     advises = label.lower().startswith(("how to", "如何")) and not lists and "`" not in "".join(steps)
-    return steps if setting.in_a_runbook or (acts and not advises) else []
+    suggests = setting.in_a_runbook and not any(map(PAST.search, steps))
+    return steps if suggests or (acts and (setting.in_a_runbook or not advises)) else []
 
 
 def from_step_headings(section: Section, setting: Setting) -> tuple[list[str], list[Section]]:

@@ -93,16 +93,20 @@ def _list(items: Items, lead: str, setting: Setting) -> Iterator[Statement]:
             items.line, _joined([lead, spelt([items])])
         )  # conditions or objects, which only bind together
     else:
-        yield from _items(items, inner)
+        all_rules = items.start is not None and any(orders) and inner.names_a_set_of_rules and not inner.binding_only
+        yield from _items(items, inner, all_rules)
 
 
-def _items(items: Items, setting: Setting) -> Iterator[Statement]:
+def _items(items: Items, setting: Setting, all_rules: bool = False) -> Iterator[Statement]:
+    """In a numbered list of rules, "Late claims will not be paid" is one too."""
     for item in items.items:
         text = opening(item)
         if setting.forbidding and text:
             yield from _forbidden(item, setting)
         elif labels.is_marked_bad(text):
             continue
+        elif all_rules and len(item) == 1 and grammar.is_a_statement(text):
+            yield setting.rule(item[0].line, text)
         elif text and len(item) > 1 and isinstance(item[1], Items) and not _without_lead_in(text, item[1])[1]:
             yield from statements_of(item[:1], setting, whole=True)
             yield from statements_of(item[1:], setting.within(sentences(text)[0]), whole=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from graphmem.ingest.wiki import procedures
-from graphmem.ingest.wiki.blocks import Section
-from graphmem.ingest.wiki.grammar import PURPOSE_HEADING, STEP_HEADING, SYMPTOM_HEADING, is_binding
+from graphmem.ingest.wiki.blocks import Section, spelt
+from graphmem.ingest.wiki.grammar import PURPOSE_HEADING, STEP_HEADING, SYMPTOM_HEADING, WITHDRAWN, is_binding
 from graphmem.ingest.wiki.labels import bare, disowns
 from graphmem.ingest.wiki.rules import statements_of
 from graphmem.ingest.wiki.setting import Setting
@@ -17,7 +17,9 @@ LONGEST_RULE = 2000  # characters
 
 def statements_in(page: Section) -> Iterator[Statement]:
     title = page.heading.text
-    for each in () if disowns(title) else _section(page, Setting(title=title).after(title)):
+    if disowns(title) or WITHDRAWN.search(spelt(page.blocks[:2])):
+        return
+    for each in _section(page, Setting(title=title).after(title)):
         if each.steps or (len(each.words.encode()) >= SHORTEST_RULE and len(each.words) <= LONGEST_RULE):
             yield each
 

@@ -54,6 +54,10 @@ class Setting:
                 return bool(grammar.SEQUENCE.search(label))
         return None
 
+    @property
+    def names_a_set_of_rules(self) -> bool:
+        return bool(grammar.RULE_SET.search((self.title, *self.context)[-1]))
+
     def rule(self, line: int, words: str) -> Statement:
         return self._statement(Kind.RULE, line, words, ())
 
