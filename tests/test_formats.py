@@ -102,6 +102,8 @@ RESAVED = {
     "a subtotal": CLEAN.replace("A-3", "Subtotal,,,1500\nA-3") + "Total,,,1545\n",
     "a total": CLEAN + 'Total,,,"1,545.00"\n',
     "a total among the names": CLEAN + ",TOTAL,,1545\n",
+    "a total and an average": CLEAN + "Total revenue,,,1545\nAverage,,,515\n",
+    "ids kept as text by a formula": CLEAN.replace("A-1", '="A-1"'),
     "a Chinese total": CLEAN + "合计,,,1545\n制表人：王芳\n",
     "a German total": CLEAN.replace(",", ";") + "Summe;;;1.545,00 €\n",
     "sums with no label": CLEAN + ",,,1545\n",
@@ -140,6 +142,9 @@ def test_what_is_left_out_is_noted_once_and_rows_keep_their_lines(save):
         "id,name\n1,Shell\n2,Eni\n3,Total",
         "name,city\nShell,London\nCopyright Clearance Center,",
         "name,city\nShell,London\nGenerated Power,",
+        "subject,state\nDisk full,open\nCreated by mistake,",
+        "name,note\n(none),(none)\nShell,oil",
+        "name,revenue\nShell,10\nEni,20\nTotal Energies,25",
         "a,b\n1,10\n2,20\n3,30",
         "name\nShell\nEni\nTotal",
         "name,revenue\nShell,n/a\nEni,20\nBP,30",
@@ -162,6 +167,16 @@ def test_a_real_header_or_last_record_is_never_left_out(save, text):
 )
 def test_another_separator_within_the_cells_does_not_mislead(save, text, expected):
     assert table(save("a.csv", text))[1] == expected
+
+
+def test_a_blank_row_below_the_header_does_not_make_it_a_title(save):
+    assert table(save("a.csv", "name,amount\n\nAcme,pending\nB,2\nC,3\nD,4\nE,5"))[0] == ["name", "amount"]
+
+
+@pytest.mark.parametrize("text", ["1. Stop it, then wait\n2. Start it, then check", "| a | b |\n|---|---|\n| 1 | 2 |"])
+def test_prose_with_a_separator_on_each_line_is_a_page(save, text):
+    with open_files([save("a.txt", text)]) as found:
+        assert (found.sheets, len(found.pages)) == ([], 1)
 
 
 def test_known_headings_find_a_header_that_nothing_else_tells_from_its_title(save):
@@ -362,6 +377,7 @@ TWO = '{"id": 1, "name": "a"}, {"id": 2}'
         (f"[{TWO}]", None),
         (f'{{"records": [{TWO}]}}', "records"),
         (f'{{"count": 2, "users": [{TWO}], "groups": [], "links": [{{"rel": "next"}}], "meta": {{"a": 1}}}}', "users"),
+        ('{"records": [\n{"id": 1, "name": "a"}\n,{"id": 2}]}', "records"),
         (f'{{"data": {{"hosts": [{TWO}]}}}}', "hosts"),
         (TWO.replace("}, ", "}\r\n\r\n"), None),
         ('{\n"id": 1, "name": "a"\n}\n{\n"id": 2\n}', None),

@@ -15,6 +15,7 @@ from graphmem.ingest.sheet import BadRow, Found, Row
 SEPARATORS = ",|;\t"  # a tie goes to the later, which is rarer in text
 SAMPLE_LINES = 1000
 LONGEST_SAMPLED = 2**20  # characters in a line
+_AS_TEXT = re.compile(r'^="([^"]*)"$')  # how some exports keep Excel from reading an id as a number
 csv.field_size_limit(2**24)
 
 
@@ -25,6 +26,7 @@ class _Reading:
     separator: str
     sample: list[Row]
     header: Header
+    header_text: str
 
     @property
     def below(self) -> list[Row]:
@@ -62,9 +64,9 @@ def is_table(source: Source) -> bool:
     if known(Row(0, headings), source.knows) and 2 * reading.whole >= len(reading.below):
         return True
     prose = any(len(each) > 60 or each.endswith((".", "。", "!")) for each in headings)
-    wordy = reading.separator in ",;" and sum(len(each.split()) for each in headings) > 2.5 * len(headings)
+    spaced = reading.separator != "\t" and f"{reading.separator} " in reading.header_text  # as in a sentence
     lines = len(reading.below) + len(reading.header.titles) / 2
-    return not (prose or wordy) and reading.whole >= max(0.6 * lines, 1 + (len(headings) < 3))
+    return not (prose or spaced or reading.header.left) and reading.whole >= max(0.6 * lines, 1)
 
 
 def _best_reading(source: Source) -> _Reading | None:
@@ -78,7 +80,7 @@ def _best_reading(source: Source) -> _Reading | None:
     for separator in separators:
         sample = list(islice(_rows(lines, separator, 1, None), SAMPLE))
         if header := find_header(sample, source.knows):
-            readings.append(_Reading(separator, sample, header))
+            readings.append(_Reading(separator, sample, header, lines[header.line - 1]))
     return max(reversed(readings), key=lambda each: _merit(each, source), default=None)
 
 
@@ -105,6 +107,8 @@ def _rows(lines: Iterable[str], separator: str, line: int, header: Header | None
                     if header and _swallowed(cells, taken, separator, header):
                         raise csv.Error
                     cells = [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
+                if '="' in taken[0]:
+                    cells = [_AS_TEXT.sub(r"\1", cell) for cell in cells]
                 yield Row(line, cells)
                 line += len(taken)
                 taken.clear()

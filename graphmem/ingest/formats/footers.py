@@ -20,20 +20,25 @@ _SURE_LABEL = r"""grand\ totals?|totals|sub-?\ ?totals?|total\ g[eé]n[eé]ral|t
     |yhteensä|összesen|σύνολο|المجموع|tổng\ cộng|genel\ toplam|i\ alt|ukupno|รวม"""
 _NAME_OR_LABEL = "total|totale|totaal|totalt|sum|summe|suma|soma|somme|summa|gesamt|insgesamt|razem|toplam|celkem"
 _LABEL = re.compile(
-    rf"(?:(?P<sure>{_SURE_LABEL})|{_NAME_OR_LABEL})(?P<more>\s*[:：]\s*[\d.,]*|\s*[(（]\d.*[)）])?", re.I | re.X
+    rf"(?:(?P<sure>{_SURE_LABEL})|total\ \w+|{_NAME_OR_LABEL})(?P<more>\s*[:：]\s*(?:\d.*)?|\s*[(（]\d.*[)）])?",
+    re.I | re.X,
 )
 _COUNTED = re.compile(rf"\(?{_COUNT}\)?", re.I)
 _FILLER = re.compile(rf"[-–—/]+|\(?{_COUNT}\)?|sum|count|avg|average|all|全部", re.I)
 _SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(.*:.*\)|=SUBTOTAL\(.*\)", re.I)
-_REMARK = re.compile(
-    r"""(report\ |data\ |file\ )?(generated|exported|printed|downloaded|extracted|created|prepared|run)
-        (\ (by|from|with)\b|(\ on|\ at|:)?\ .*\d{4}|\ (on|at)\b.*\d)
-    | copyright\ (\(c\)|©|\d{4}) | © | \(c\)\ \d{4} | confidential(\ information\b|\ [-–]|$) | all\ rights\ reserved
-    | page\ \d+(\ of\ \d+)?$ | [-*=\ ]*end\ of\ (report|file|data|export|list)
-    | (source|notes?|filters?|(total|number\ of)\ (records|rows)|(record|row)\ count|export\ (date|time))\ ?:
-    | (exportiert|erstellt)\ (am|von)\b | (exporté|généré)\ (le|par)\b | (exportado|generado|gerado)\ (el|em|por)\b
-    | (导出|打印|制表|生成|统计|填表)(时间|日期|人|于) | (数据来源|备注|说明|注)[:：]
-    | \#\  | ```""",
+_STATISTIC = re.compile(r"(average|avg|mean|median|min|max|minimum|maximum|count|平均值?):?", re.I)
+_SURE_REMARK = re.compile(
+    r"""(report\ |data\ |file\ )?(generated|exported|printed|downloaded|extracted)(\ by\b|(\ on|\ at|:)\ .*\d|\ \d)
+    | copyright\ (\(c\)|©|\d{4}) | © | \(c\)\ \d{4} | confidential\ information\ - | all\ rights\ reserved
+    | page\ \d+\ of\ \d+$ | [-*=\ ]*end\ of\ (report|file|data|export|list)\W*$ | ```
+    | ((total|number\ of)\ (records|rows)|(record|row)\ count|export\ (date|time))\ ?:
+    | exportiert\ (am|von)\b | (exporté|généré)\ (le|par)\b | (exportado|generado|gerado)\ (el|em|por)\b
+    | (导出|打印|制表|生成|统计|填表)(时间|日期|人|于) | 数据来源[:：]""",
+    re.I | re.X,
+)
+_REMARK = re.compile(  # a record could begin so too
+    r"""(report\ )?(generated|exported|created|prepared|run)\ (by|from|with|on|at)\b | erstellt\ (am|von)\b
+    | confidential\b | page\ \d+$ | (source|notes?|filters?)\ ?: | (备注|说明|注)[:：] | \#\ """,
     re.I | re.X,
 )
 _AMOUNT = re.compile(r"(?:[A-Z]{3} |[A-Z]{0,2}[$€£¥￥₹] ?)?(-?\d[\d.,'\s]*)(?: ?[%€元]| [A-Z]{3})?")
@@ -48,6 +53,7 @@ class _Column:
     numbers: int = 0
     sums: list[float] = field(default_factory=lambda: [0.0, 0.0])  # with a decimal point, and with a decimal comma
     last: str = ""
+    serial: bool = True  # each is one more than the last
 
 
 def footer_start(tail: list[Row], width: int, after_gap: set[int], everything: Callable[[], Iterator[Row]]) -> int:
@@ -59,7 +65,7 @@ def footer_start(tail: list[Row], width: int, after_gap: set[int], everything: C
         is_total = _may_be_total(row, tail[:place]) and _is_total(row, everything)
         if is_total or _is_remark(row, width, gap) or (names_report and len(filled(row)) == 1):
             start = place
-        elif len(filled(row)) > (1 if len(row.cells) >= width else 3):
+        elif not _STATISTIC.fullmatch(_first(row)) and len(filled(row)) > (1 if len(row.cells) >= width else 3):
             break
     return start
 
@@ -81,7 +87,7 @@ def _is_remark(row: Row, width: int, after_gap: bool) -> bool:
     text, alone, short = ", ".join(filter(None, row.cells)), not _others(row), len(row.cells) < width
     if _COUNTED.fullmatch(text):
         return alone
-    if _REMARK.match(text) and (alone or not _first(row).startswith("#")):
+    if _SURE_REMARK.match(text) or (_REMARK.match(text) and (after_gap or (short and alone))):
         return alone or short or (after_gap and len(_others(row)) < max(2, width / 2))
     return alone and after_gap and bool(re.search(r"\s|[^\0-~]" if short else r": |：|。$|(\S+ ){5}\S+\.$", text))
 
@@ -108,7 +114,7 @@ def _is_total(row: Row, everything: Callable[[], Iterator[Row]]) -> bool:
     if not (label or rest):
         return False
     count, columns = _tally(each for each in everything() if each.line < row.line and not each.fault)
-    if any(_continues(cell, columns[c].last) for c, cell in rest.items()):
+    if any(columns[c].serial and _continues(cell, columns[c].last) for c, cell in rest.items()):
         return False
     sums = [c for c, cell in rest.items() if _is_sum(cell, columns[c])]
     lacking = [column for c, column in columns.items() if c not in cells and column.filled == count]
@@ -129,6 +135,7 @@ def _tally(rows: Iterable[Row]) -> tuple[int, dict[int, _Column]]:
             column, cell = columns[place], row.cells[place]
             column.filled += 1
             column.codes += " " not in cell and any(map(str.isdigit, cell))
+            column.serial = column.serial and (not column.last or _continues(cell, column.last))
             column.last = cell
             if amounts := _amounts(cell):
                 column.numbers += 1
@@ -138,7 +145,7 @@ def _tally(rows: Iterable[Row]) -> tuple[int, dict[int, _Column]]:
 
 def _continues(cell: str, last: str) -> bool:
     """The next serial number: 3 after 1 and 2 is no sum."""
-    return cell.isdecimal() and last.isdecimal() and len(cell + last) < 40 and int(cell) == int(last) + 1 > 2
+    return cell.isdecimal() and last.isdecimal() and len(cell + last) < 40 and int(cell) == int(last) + 1
 
 
 def _is_sum(cell: str, column: _Column) -> bool:

@@ -58,7 +58,7 @@ def is_record(header: Header, sample: list[Row]) -> bool:
 def is_units(row: Row) -> bool:
     """A second row of headings, such as `,(EUR),%`."""
     cells = [cell for cell in row.cells if cell.strip("-–")]
-    return len(row.cells) > 1 and bool(cells) and all(map(_UNIT.fullmatch, cells)) and not row.fault
+    return bool(cells) and not (row.fault or row.cells[0].strip("-–")) and all(map(_UNIT.fullmatch, cells))
 
 
 def filled(row: Row) -> list[int]:
@@ -93,7 +93,9 @@ def _is_one_column(rows: list[Row]) -> bool:
     if not wide or wide[0] >= HEADER_WITHIN:
         return True
     after = rows[wide[0] + 1 :]
-    return len(wide) == 1 and bool(after) and all(len(row.cells) == 1 for row in after) and wide[0] > 0
+    uncut = sum(len(row.cells) == 1 for row in after)
+    unbroken = rows[-1].line - rows[0].line < len(rows)
+    return wide[0] > 0 and uncut > 0 and (uncut == len(after) or (unbroken and uncut > len(wide) and wide[0] == 1))
 
 
 def _below_gap(rows: list[Row]) -> int:
@@ -109,7 +111,9 @@ def _is_title(rows: list[Row], later: list[Row], knows: Knows) -> bool:
     if not rivals or any(_words(each) == _words(row) for each in rivals):  # only a header is repeated
         return False
     rival = max(rivals, key=lambda each: (known(each, knows), len(filled(each)) >= _usual_width(later)))
-    if not _is_wordy(row) or row.cells[own[0]].endswith((":", "：")) or row.cells[own[0]].startswith("# "):
+    if _is_detail(row):
+        return True
+    if not _is_wordy(row) or row.cells[own[0]].startswith("# "):
         return len(filled(rival)) > len(own) or _heads_values(rival, later) or known(rival, knows) > 0
     if len(filled(rival)) >= 2 * len(own) and len(filled(rival)) >= _usual_width(later) > len(own):
         return True
@@ -122,7 +126,16 @@ def _is_title(rows: list[Row], later: list[Row], knows: Knows) -> bool:
     is_upper_tier = rival is later[0] and any(row.cells[c] == rival.cells[c] for c in own if c < len(rival.cells))
     if narrower and ((apart and row.cells[0]) or is_upper_tier):
         return True
-    return (narrower or apart) and (_heads_values(rival, later) or known(rival, knows) > 0)
+    is_prose = apart and len(" ".join(row.cells).split()) > max(1.5 * len(own), len(" ".join(rival.cells).split()))
+    return ((narrower or is_prose) and _heads_values(rival, later)) or ((narrower or apart) and known(rival, knows) > 0)
+
+
+def _is_detail(row: Row) -> bool:
+    """A label and its value, such as `Report:,Customers` or `Exported,2024-03-05`."""
+    label, *values = _words(row)
+    if label.endswith((":", "：")):
+        return not values[0].endswith((":", "："))
+    return bool(re.search("export|generated|导出|生成", label)) and _shape(values[0]) == "date"
 
 
 def _words(row: Row) -> list[str]:

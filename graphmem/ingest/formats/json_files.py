@@ -25,7 +25,7 @@ def read_json(source: Source) -> Found:
     source.check_encoding()
     with source.text() as file:
         lines = (line.rstrip() for line in iter(lambda: file.readline(LONGEST_SAMPLED), "") if line.strip())
-        start = list(islice(lines, 3))
+        start = list(islice(lines, 2))
     if not start:
         raise OtherKind(f"{source.path}: the file is empty.")
     return _read_lines(source) if _are_lines(start, source.suffix != ".json") else _Document(source).read()
@@ -33,9 +33,9 @@ def read_json(source: Source) -> Found:
 
 def _are_lines(start: list[str], named_so: bool) -> bool:
     """Whatever the file is called, and though its first line may be bad."""
-    if start[0].strip() in ("[", "{") or start[0].lstrip().startswith("["):
+    if start[0].strip() == "{" or start[0].endswith("[") or start[0].lstrip().startswith("["):
         return False
-    return named_so or (len(start) > 1 and any(line.startswith("{") and _parses(line) for line in start[:2]))
+    return named_so or (len(start) > 1 and any(line.startswith("{") and _parses(line) for line in start))
 
 
 def _parses(line: str) -> bool:
@@ -96,7 +96,9 @@ class _Document:
             try:
                 for event, value in events:
                     self._collect_all(self._outer(events, event, value, None))
-            except (ijson.JSONError, RecursionError, ArithmeticError) as error:
+            except (ijson.JSONError, RecursionError, ArithmeticError, ValueError) as error:
+                if isinstance(error, UnicodeDecodeError) and error.object[error.start :][:1] != b"\xed":
+                    raise  # a wrong encoding, and not half of a character that was escaped
                 raise Invalid(f"{self._source.path} is not valid JSON{self._place()}: {_cause(error)}") from error
         found = self._collector.found()
         if self._left_out and found.sheets:
