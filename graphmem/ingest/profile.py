@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, ValidationInfo
 
 from graphmem.text.terms import fold
 
@@ -18,7 +18,7 @@ def _in_one_spelling(column: str, info: ValidationInfo) -> str:
 
 
 Column = Annotated[str, AfterValidator(_in_one_spelling)]
-Pattern = re.Pattern[str]
+Pattern = Annotated[re.Pattern[str], PlainSerializer(lambda each: each.pattern, return_type=str)]
 
 
 class CellType(StrEnum):

@@ -149,7 +149,7 @@ class _Fit:
         return _Rank(self.convincing, any(self.verdicts.values()), shape, self.known, self.signs, required)
 
     def _holds_other_records(self) -> bool:
-        """Its ids are this product's, but of another type of record; or, as `Account ID` may, they only refer to one."""
+        """Its ids are this product's, but of another type; or, as `Account ID` may, they only refer to records."""
         profile = self.profile
         others = [profile.foreign_ids, profile.opaque if self.verdicts.get(profile.id) is False else None]
         if any((self.share(profile.id, pattern) or 0) > 0.5 for pattern in others if pattern):
