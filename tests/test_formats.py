@@ -520,8 +520,9 @@ def test_what_is_no_whole_date_is_refused(text):
         read_cell(text, CellType.TIME, Conventions())
 
 
-def test_a_date_has_two_readings_wherever_it_stands_in_its_cell():
+def test_a_date_has_two_readings_after_a_weekday_or_a_time_but_not_within_a_comment():
     assert date_readings("Tue 03/04/2024") == date_readings("14:05 03/04/2024") == (True, False)
+    assert date_readings("05/Sep/25 7:24 AM;ana;Moved to 03/04/2026") == ()
 
 
 def reject_all(path, folder):

@@ -53,7 +53,7 @@ def date_readings(text: str) -> tuple[bool, ...]:
     """The values of `dayfirst` that it allows; none if it makes no difference."""
     if text[4:5] == "-" == text[7:8] and text[:4].isdigit():  # ISO, which most are
         return ()
-    if not (found := NUMERIC.search(_plain(text))) or int(found[1]) == int(found[3]):
+    if not (found := NUMERIC.match(_plain(text))) or int(found[1]) == int(found[3]):
         return ()
     first, second = int(found[1]), int(found[3])
     if found[2][0] == "." and second <= 12:

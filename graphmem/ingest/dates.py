@@ -21,7 +21,8 @@ _MONTH_NAMES = (  # English, German, French, Spanish, Portuguese, Italian and Du
 )
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _START, _WORD, _YEAR = r"(?<![\w:./-])", r"[^\W\d_]{3,10}", r"(\d{4}|\d\d)(?![\d:])"
-NUMERIC = re.compile(rf"{_START}(\d\d?)([/.-]|\. | )(\d\d?)\2{_YEAR}")
+_BEFORE = r"(?:[^\W\d_]+\.?,? |\d\d?:[\d:]+(?: ?[AaPp][Mm])?,? ){0,2}"  # a weekday or a time
+NUMERIC = re.compile(rf"{_BEFORE}(\d\d?)([/.-]|\. | )(\d\d?)\2{_YEAR}")
 _YEAR_FIRST = re.compile(rf"{_START}(\d{{4}}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?: ?[日号일]|(?![\d:])\.?)")
 _DAY_MONTH = re.compile(
     rf"{_START}(\d\d?)(?:st|nd|rd|th|er|\.)?(?: de | of |[-/ ])?({_WORD})\.?(?: de |, |[-/ ])?{_YEAR}"
@@ -71,7 +72,7 @@ def _with_iso_date(text: str, dayfirst: bool) -> str:
     """The date, and then whatever else the text has."""
     if found := _YEAR_FIRST.search(text):
         year, month, day = found[1], int(found[2]), found[3]
-    elif found := NUMERIC.search(text):
+    elif found := NUMERIC.match(text):
         year, month, day = found[4], int(found[3 if dayfirst else 1]), found[1 if dayfirst else 3]
     elif (found := _DAY_MONTH.search(text)) and found[2].lower() in _MONTHS:
         year, month, day = found[3], _MONTHS[found[2].lower()], found[1]
@@ -82,7 +83,7 @@ def _with_iso_date(text: str, dayfirst: bool) -> str:
     else:
         raise ValueError(text)
     whole_year = _PARSER.convertyear(int(year)) if len(year) == 2 else int(year)
-    rest = f"{text[found.end() :]} {text[: found.start()]}".strip(" ,")
+    rest = f"{text[found.end() :]} {text[: found.start(1)]}".strip(" ,")
     return f"{date(whole_year, month, int(day))} {rest}".rstrip()
 
 
