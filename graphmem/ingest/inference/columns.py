@@ -14,6 +14,8 @@ EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])#?[\w./:#-]{2,40}|\d{2,}(-\d+)+|\d{1,3}(\.\d{1,3}){3}(/\d+)?")
 DIGITS = re.compile(r"\d+")
 _PHONE = re.compile(r"\+\d[\d ().-]{6,20}|\(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{4}|0\d{1,4}[ -][\d -]{6,12}|1[3-9]\d{9}")
+_DOTTED = re.compile(r"\w+([.:_-]\w+)+")
+_OPAQUE = re.compile(r"(?=.*\d)[0-9A-Za-z]{15,}|[0-9a-fA-F:-]{24,}|[a-z]{2,4}_(?=.*[A-Za-z])(?=.*\d)\w{12,}")
 _LINK = re.compile(r"(\w+://|www\.)\S+|[\[{].*[\]}]", re.DOTALL)
 _PERSON = re.compile(r"[^\W\d_]+(?:[ .,'’·-]{1,2}[^\W\d_]+){0,4}\.?")
 _SECRET = re.compile(
@@ -86,6 +88,11 @@ def holds_codes(column: Column) -> bool:
     return mostly(column, _is_code) and not is_time(column) and type_of(column) is not CellType.NUMBER
 
 
+def is_opaque(column: Column) -> bool:
+    """Ids that only a machine would quote."""
+    return has_id_heading(column) and mostly(column, _OPAQUE)
+
+
 def holds_people(column: Column) -> bool:
     return is_wording(column) and mostly(column, _PERSON) and words_in(column) <= 4
 
@@ -155,4 +162,5 @@ def _identifies(column: Column) -> bool:
         return False
     long_digits = mostly(column, re.compile(r"\d{4,}" if headed else r"\d{7,}"))
     codes = mostly(column, lambda value: _is_code(value) and len(value) >= (3 if headed else 5), 0.7)
-    return mostly(column, EMAIL, 0.7) or is_phone(column) or long_digits or codes
+    dotted = headed and mostly(column, _DOTTED, 0.7)
+    return mostly(column, EMAIL, 0.7) or is_phone(column) or long_digits or codes or dotted

@@ -15,7 +15,7 @@ from graphmem.model.vocabulary import is_open
 def event_columns(outline: Outline, naming: list[Column]) -> EventColumns:
     state, closed = state_column(outline), times(outline, "closed")
     texts = [each for each in outline.columns if holds.is_wording(each) and each not in (*naming, state)]
-    body = [each for each in texts if holds.is_prose(each) or each.heading.ends("body")]
+    body = [each for each in texts if holds.is_prose(each) or (each.heading.ends("body") and each.variety > 0.3)]
     priority = next((each for each in _priorities(outline) if each.filled), None)
     order = order_column(outline) if outline.is_log else None
     flag = next((each for each in outline.columns if _says_closed(each)), None)

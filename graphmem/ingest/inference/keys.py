@@ -130,7 +130,8 @@ def _parts(outline: Outline) -> list[Column]:
     changing = [*times(outline, "changed"), *times(outline, "closed"), state_column(outline)]
     for column in sorted((each for each in filled if each not in changing), key=_volatility):
         enough = len(parts) >= (2 if outline.is_event else 1) and _apart(parts) == _apart(filled)
-        if enough or len(parts) >= _MOST_PARTS:
+        nearly = parts and _volatility(column)[0] == 2 and _apart(parts) >= 0.95 * _apart(filled)
+        if enough or nearly or len(parts) >= _MOST_PARTS:
             break
         if column not in parts and (len(parts) < 2 * outline.is_event or _apart([*parts, column]) > _apart(parts)):
             parts.append(column)

@@ -85,7 +85,8 @@ def _role_link(outline: Outline, column: Column) -> str:
 
 def _names_people(outline: Outline, column: Column) -> bool:
     own = column is outline.key or any(column in name for name in outline.name)
-    return bool(holds.role_of(column)) and not own and holds.holds_people(column) and not holds.has_id_heading(column)
+    logins = holds.has_id_heading(column) and holds.words_in(column) < 1.5
+    return bool(holds.role_of(column)) and not own and holds.holds_people(column) and not logins
 
 
 def _repeats_an_id(match: Match, found: dict[Column, list[Match]]) -> bool:

@@ -17,6 +17,7 @@ class Outline:
     is_event: bool = False
     key: Column | None = None
     composite: list[Column] = field(default_factory=list)  # keys it where no one column does
+    second_id: Column | None = None  # by which other tables refer to it, in place of its name
     is_log: bool = False
     name: list[list[Column]] = field(default_factory=list)  # as found; none if it goes by its key
     said: dict[str, str] = field(default_factory=dict)  # statements, by their subject

@@ -34,7 +34,8 @@ def matches(outline: Outline, targets: list[Target]) -> dict[Column, list[Match]
         tried = (_match(outline, column, target) for target in targets if _is_open_to(outline, column, target))
         if sound := [match for match in tried if _is_sound(outline, match)]:
             best = max(map(_merit, sound))
-            found[column] = [match for match in sound if _merit(match) == best]
+            tied = {match.target.record: match for match in reversed(sound) if _merit(match) == best}
+            found[column] = [*reversed(tied.values())]
     return found
 
 

@@ -26,10 +26,20 @@ def naming_columns(outline: Outline) -> list[list[Column]]:
     """Its name, and then what a row goes by whose name is empty."""
     key = [outline.key] if outline.key else outline.composite[:3]
     if outline.is_event and outline.key:
-        return [list(dict.fromkeys([*key, *(outline.name[0] if outline.name else _telling(outline))]))]
+        wording = outline.name[0] if outline.name else _telling(outline)
+        name = list(dict.fromkeys([*_quoted_ids(outline, outline.key), *wording]))
+        return [name] if outline.key in name else [each for each in (name, key) if each]
     if not outline.name:
         return [list(dict.fromkeys([*key, *_telling(outline)]))]
     return [*outline.name, *[key] * (key not in outline.name)]
+
+
+def _quoted_ids(outline: Outline, key: Column) -> list[Column]:
+    """What people call an event by: its number, where the key is the system's own id."""
+    ids = [each for each in outline.columns if holds.has_id_heading(each) and outline.is_own(each.heading.stem)]
+    full = [each for each in ids if each.filled == key.filled and each.variety >= key.variety]
+    readable = [each for each in (*full, key) if not holds.is_opaque(each) and not holds.is_time(each)]
+    return sorted(readable, key=lambda each: each.heading.has("surrogate"))[:1]
 
 
 def say_name(outline: Outline) -> str:
@@ -151,7 +161,8 @@ def _telling(outline: Outline) -> list[Column]:
     """What goes beside a key that says nothing: the wording that varies most."""
     settled = [each for each in outline.columns if each.filled >= 0.9 * outline.survey.rows and len(each.values) > 1]
     texts = [each for each in settled if holds.is_wording(each) and not holds.is_prose(each)]
-    texts = [each for each in texts if not holds.role_of(each) and not each.heading.has("state")]
-    if not outline.key and any(map(holds.is_wording, outline.composite[:3])):
+    passing = ("state", "priority", "created", "changed", "closed", "confidential")
+    texts = [each for each in texts if not holds.role_of(each) and not any(map(each.heading.has, passing))]
+    if outline.is_log or (not outline.key and any(map(holds.is_wording, outline.composite[:3]))):
         return []
-    return sorted((each for each in texts if not each.heading.has("priority")), key=lambda each: -len(each.values))[:1]
+    return sorted(texts, key=lambda each: -len(each.values))[:1]

@@ -50,7 +50,7 @@ def _of_records(outline: Outline, found: dict[Column, list[Match]]) -> dict[str,
     created, changed = _times(outline)
     event = event_columns(outline, naming[0]) if outline.is_event else None
     references = reference_columns(outline, found)
-    types = _types(outline, references)
+    types = _types(outline, references, [*event.state, event.priority] if event else [])
     hidden = {*_names(naming[0] if outline.name else []), *created, *changed, *_bare_ids(outline, references)}
     hidden |= {*event.body, *event.state, event.order or ""} if event else set()
     return {
@@ -59,6 +59,7 @@ def _of_records(outline: Outline, found: dict[Column, list[Match]]) -> dict[str,
         "id": outline.key.name if outline.key else "",
         "key_without_id": _names(outline.composite),
         "known_by_name": is_known_by_name(outline),
+        "second_id": outline.second_id.name if outline.second_id else None,
         "name": [_names(_as_spoken(outline, columns)) for columns in naming],
         "aliases": _aliases(outline, naming[0]),
         "created": created,
@@ -93,8 +94,8 @@ def _times(outline: Outline) -> tuple[list[str], list[str]]:
     return _names(created), _names(changed)
 
 
-def _types(outline: Outline, references: list[ReferenceColumn]) -> dict[str, CellType]:
-    referring = {each.column for each in references}
+def _types(outline: Outline, references: list[ReferenceColumn], coded: list[str]) -> dict[str, CellType]:
+    referring = {*(each.column for each in references), *coded}
     types = {column.name: _type(outline, column, column.name in referring) for column in outline.columns}
     for type_, label in _TYPES.items():
         if names := [name for name in types if types[name] is type_]:
@@ -120,9 +121,10 @@ def _type(outline: Outline, column: Column, refers: bool) -> CellType:
 
 
 def _bare_ids(outline: Outline, references: list[ReferenceColumn]) -> list[str]:
-    """The link shows the name of what such a cell points at."""
+    """They tell a reader nothing, and a link shows the name of what it points at."""
     referring = {each.column for each in references}
-    return [each.name for each in outline.columns if each.name in referring and not holds.is_wording(each)]
+    linked = [each for each in outline.columns if each.name in referring and holds.has_id_heading(each)]
+    return _names([*(each for each in linked if not holds.is_wording(each)), *filter(holds.is_opaque, outline.columns)])
 
 
 def _aliases(outline: Outline, name: list[Column]) -> list[str]:

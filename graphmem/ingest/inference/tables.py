@@ -1,16 +1,17 @@
 """Infers the profiles of an import's tables together, as they may refer to one another."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from graphmem.ingest.inference import columns as holds
 from graphmem.ingest.inference.naming import allowed, record_name
 from graphmem.ingest.inference.outline import Outline
-from graphmem.ingest.inference.references import matches
+from graphmem.ingest.inference.references import Match, matches
 from graphmem.ingest.inference.refusals import refusal
 from graphmem.ingest.inference.rows import decide
 from graphmem.ingest.inference.settings import SOURCE, profile_of
 from graphmem.ingest.inference.survey import Column, Survey, survey
-from graphmem.ingest.inference.targets import Target, known_targets, target_of
+from graphmem.ingest.inference.targets import Target, by_second_ids, known_targets, target_of
 from graphmem.ingest.inference.words import Phrase
 from graphmem.ingest.profile import Profile, squash
 from graphmem.ingest.sheet import Sheet
@@ -41,10 +42,24 @@ def _inferred(tables: dict[Survey, str], known: list[tuple[Profile, Sheet | None
     """Twice, as a column that looked like a table's key or name may prove to be a reference."""
     profiles, earlier = [profile for profile, _ in known], known_targets(known)
     outlines = _outlines(tables, profiles, {})
-    targets = _targets(outlines, earlier)
-    outlines = _outlines(tables, profiles, {each.survey: set(matches(each, targets)) for each in outlines})
+    targets = [*_targets(outlines, earlier), *(target for each in outlines for target in by_second_ids(each))]
+    found = {each.survey: matches(each, targets) for each in outlines}
+    outlines = _outlines(tables, profiles, {each: set(columns) for each, columns in found.items()})
+    for outline in outlines:
+        _choose_second_id(outline, [best[0] for columns in found.values() for best in columns.values()])
     targets = _targets(outlines, earlier)
     return {each.survey: Inference(profile_of(each, matches(each, targets)), _statements(each)) for each in outlines}
+
+
+def _choose_second_id(outline: Outline, found: list[Match]) -> None:
+    """Besides its id, a record is known in only one way: the one that most references use."""
+    ours = [match for match in found if match.target.survey is outline.survey and match.target.name]
+    uses = Counter(tuple(match.target.name) for match in ours if match.target.needs_name(match.column.sample))
+    for names, _ in uses.most_common(1):
+        column = outline.survey.column(names[0])
+        if column and column is not outline.key and not any(column in name for name in outline.name):
+            outline.second_id = column
+            outline.said["second_id"] = f"references may give its {column.name} in place of its key"
 
 
 def _groups(sheets: list[Sheet]) -> list[tuple[str, list[Sheet]]]:

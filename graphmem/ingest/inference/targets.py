@@ -3,13 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from pathlib import PurePath
+
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmem.ingest.inference.columns import has_id_heading, role_of, type_of
 from graphmem.ingest.inference.outline import Outline
 from graphmem.ingest.inference.survey import Column, Hashes, Survey, distinct, hashes_of, survey
 from graphmem.ingest.inference.words import Noun, Phrase
-from graphmem.ingest.profile import Profile
+from graphmem.ingest.profile import CellType, Profile
 from graphmem.ingest.sheet import Sheet
 
 
@@ -23,7 +26,10 @@ class Target:
 
     @property
     def place(self) -> str:
-        return self.survey.sheets[0].place if self.survey else f"the {self.record} records of an earlier import"
+        if not self.survey:
+            return f"the {self.record} records of an earlier import"
+        sheet = self.survey.sheets[0]
+        return replace(sheet, path=PurePath(sheet.path).name).place
 
     @property
     def noun(self) -> Noun | None:
@@ -41,6 +47,9 @@ class Target:
         hashes = hashes_of(values)
         return list((_among(hashes, self.ids) | _among(hashes, self.names)).tolist())
 
+    def needs_name(self, values: list[str]) -> bool:
+        return bool(_among(hashes_of(values), self.names).any())
+
     def _hashes(self, names: list[str]) -> Hashes:
         columns: list[Column] = [each for name in names if name and self.survey and (each := self.survey.column(name))]
         if not self.survey or not columns:
@@ -51,13 +60,25 @@ class Target:
 
 
 def target_of(outline: Outline) -> Target:
-    name = [column.name for column in outline.name[0]] if is_known_by_name(outline) else []
-    return Target(outline.record, outline.type, outline.key.name if outline.key else "", name, outline.survey)
+    also = outline.name[0] if is_known_by_name(outline) else filter(None, [outline.second_id])
+    key = outline.key.name if outline.key else ""
+    return Target(outline.record, outline.type, key, [column.name for column in also], outline.survey)
+
+
+def by_second_ids(outline: Outline) -> list[Target]:
+    """A table as it would be known by each of its other unique identifiers, such as its email addresses."""
+    unique = [
+        each for each in outline.columns if each.hashes is not None and not each.clashes and each is not outline.key
+    ]
+    own = [each for each in unique if outline.is_own(each.heading.stem) or not each.heading.stem.noun]
+    ids = [each for each in own if type_of(each) is CellType.IDENTIFIER and not role_of(each) and not outline.is_event]
+    ids += [each for each in own if outline.is_event and has_id_heading(each)]
+    return [replace(target_of(outline), name=[each.name]) for each in ids if each.filled > outline.survey.rows / 2]
 
 
 def is_known_by_name(outline: Outline) -> bool:
     """Whether or not a table refers to it by name today: one may next week."""
-    return bool(outline.name) and not outline.is_event and outline.name[0] != [outline.key]
+    return bool(outline.name) and not outline.is_event and not outline.second_id and outline.name[0] != [outline.key]
 
 
 def known_targets(known: list[tuple[Profile, Sheet | None]]) -> list[Target]:
@@ -65,7 +86,7 @@ def known_targets(known: list[tuple[Profile, Sheet | None]]) -> list[Target]:
     targets = []
     for record, profile in profiles.items():
         sheets = [_respelled(sheet, each) for each, sheet in known if sheet and each.record == record]
-        name = profile.name[0] if profile.known_by_name and profile.name else []
+        name = profile.name[0] if profile.known_by_name and profile.name else [*filter(None, [profile.second_id])]
         targets.append(Target(record, profile.type or record, profile.id, name, survey(sheets) if sheets else None))
     return targets
 

@@ -17,6 +17,7 @@ _COMMENTS = {
     "id": "The column that tells one record from another, night after night.",
     "key_without_id": "The columns that tell one record from another. A single `id` column is better.",
     "known_by_name": "References may give the name instead of the id.",
+    "second_id": "References may give this instead of the id.",
     "name": "Each list of columns joins into a name, and the first that is filled wins.",
     "shown": "Searched, and put in contexts. Types: text, identifier, number, boolean, date, time.",
     "kept": "Stored, and not listed in contexts.",

@@ -26,4 +26,6 @@ def _is_about_the_row(outline: Outline, rest: Phrase) -> bool:
     rest = rest.stripped("filler")
     stems = [outline.key.heading.stem] if outline.key else []
     named = outline.called.flat.startswith(rest.flat) or any(stem.names(rest) for stem in stems)
-    return named or outline.is_own(rest) or rest.flat in ("record", "row")
+    return (
+        named or outline.is_own(rest) or rest.flat in ("record", "row") or (rest.flat.isascii() and len(rest.flat) < 3)
+    )

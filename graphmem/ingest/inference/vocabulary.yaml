@@ -84,7 +84,7 @@ headings:
     erstellt erstellung erstellungs angelegt eröffnet créé créée création ouverture creado creación alta apertura criado criação
     abertura creato creazione aangemaakt utworzenia utworzono skapad luotu oluşturma создан создано создания
   changed: >-
-    updated update modified modification changed change edited 更新 修改 变更 수정
+    updated update last_updated last_update last_modified last_changed modified modification changed change edited 更新 修改 变更 수정
     geändert änderung änderungs aktualisiert modifié mise_à_jour mis_à_jour actualizado actualización modificado modificación
     atualizado atualização modificato modifica gewijzigd modyfikacji ändrad muokattu güncelleme изменен изменения обновления
   closed: >-
