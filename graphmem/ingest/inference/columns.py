@@ -11,7 +11,8 @@ from graphmem.ingest.inference.words import UNSPACED, terms, vocabulary
 from graphmem.ingest.profile import CellType
 
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])#?[\w./:#-]{2,40}|\d{2,}(-\d+)+|\d{1,3}(\.\d{1,3}){3}(/\d+)?")
+CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])#?[\w./:#-]{2,40}|\d{2,}(-\d+)+")
+IP_ADDRESS = re.compile(r"\d{1,3}(\.\d{1,3}){3}(/\d+)?")
 DIGITS = re.compile(r"\d+")
 _PHONE = re.compile(r"\+\d[\d ().-]{6,20}|\(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{4}|0\d{1,4}[ -][\d -]{6,12}|1[3-9]\d{9}")
 _DOTTED = re.compile(r"\w+([.:_-]\w+)+")
@@ -46,6 +47,7 @@ def is_secret(column: Column) -> bool:
 def has_id_heading(column: Column) -> bool:
     heading = column.heading
     other = any(heading.has(each) for each in ("phone", "postcode")) or is_quantity(column)
+    other = other or heading.is_("attribute")
     return heading.without("id") is not None and not other
 
 
@@ -99,7 +101,7 @@ def holds_people(column: Column) -> bool:
 
 def role_of(column: Column) -> str | None:
     """The link to the person whom its heading names, such as an owner."""
-    stem = column.heading.stem
+    stem = column.heading.referent
     found = [(len(t), link) for link in vocabulary()["people"] for t in terms("people", link) if stem.flat.endswith(t)]
     return max(((length, link) for length, link in found if stem.ends("people", link)), default=(0, None))[1]
 
@@ -133,7 +135,7 @@ def why_text(column: Column) -> str | None:
 
 
 def _is_code(value: str) -> bool:
-    return bool(CODE.fullmatch(value)) and len(UNSPACED.findall(value)) < 2
+    return bool(CODE.fullmatch(value) or IP_ADDRESS.fullmatch(value)) and len(UNSPACED.findall(value)) < 2
 
 
 def _is_flag(column: Column) -> bool:

@@ -30,7 +30,7 @@ def choose_id(outline: Outline) -> None:
 
 def choose_other_key(outline: Outline) -> None:
     name = outline.name[0] if outline.name and not outline.is_event else []
-    if len(name) == 1 and _is_unique(outline, name[0], tolerant=False):
+    if len(name) == 1 and name[0] not in outline.foreign and _is_unique(outline, name[0], tolerant=False):
         outline.key = name[0]
         outline.said["key"] = f"{_why(outline, name[0])}. There is no id, so a new name makes a new record"
         return
@@ -68,6 +68,8 @@ def _rank(outline: Outline, column: Column) -> int:
         return _rank_of_id(outline, column, heading.stripped("id", "filler"))
     if column in outline.foreign or holds.is_phone(column) or heading.has("attribute") or heading.has("postcode"):
         return 0
+    if holds.mostly(column, holds.IP_ADDRESS):
+        return 0
     if heading.is_("serial"):
         return 4 if column.place < 2 else 2
     if holds.mostly(column, holds.EMAIL):
@@ -77,11 +79,12 @@ def _rank(outline: Outline, column: Column) -> int:
 
 def _rank_of_id(outline: Outline, column: Column, stem: Phrase) -> int:
     """An order's `customer_id` can be unique by chance."""
-    if outline.is_own(stem):
+    if outline.is_own(stem) and column not in outline.foreign:
         return 7 if column.heading.has("surrogate") else 6
     if column in outline.foreign or outline.is_other(stem):
         extends = column.place == 0 and outline.kind != "event" and stem.flat in outline.called.flat
-        return 2 if extends and not any(map(holds.has_id_heading, outline.columns[1:])) else 0
+        alone = not any(each in outline.foreign or holds.has_id_heading(each) for each in outline.columns[1:])
+        return 2 if extends and alone and not outline.are_notes else 0
     if holds.role_of(column) or stem.without("links", "PART_OF") is not None:
         return 0
     if stem.noun and outline.kind == "event" and stem.noun.kind != "event":
@@ -94,7 +97,7 @@ def _rank_of_cells(outline: Outline, column: Column) -> int:
     if column.heading.without("name") is not None or holds.is_quantity(column) or outline.is_other(column.heading):
         return 0
     if holds.holds_codes(column):
-        return 4 if first else 2 if len({*map(len, column.sample)}) <= 2 else 0
+        return 4 if first else 2 if column.place < 3 and len({*map(len, column.sample)}) <= 2 else 0
     return 3 if first and holds.mostly(column, holds.DIGITS, 1) else 0
 
 
@@ -122,20 +125,28 @@ def _is_history(outline: Outline, column: Column) -> bool:
 def _parts(outline: Outline) -> list[Column]:
     """What identifies a row, then what seldom changes, for as long as it tells more of the first rows apart."""
     filled = [column for column in outline.columns if column.filled]
-    ids = [column for column in filled if holds.has_id_heading(column) or column in outline.foreign]
+    ids = [
+        column for column in filled if holds.has_id_heading(column) or column in outline.foreign or _is_party(column)
+    ]
     ids = [column for column in ids if not holds.role_of(column) and column.filled >= 0.9 * outline.survey.rows]
     dated = [*times(outline, "created"), *happened(outline)][:1] if outline.is_event or not outline.name else []
     parts = list(dict.fromkeys([*(outline.name[0] if outline.name else []), *dated]))
     parts += [column for column in ids[:3] if outline.is_event or not outline.name]
+    fewest = 1 if outline.name and not outline.is_event else 2
     changing = [*times(outline, "changed"), *times(outline, "closed"), state_column(outline)]
     for column in sorted((each for each in filled if each not in changing), key=_volatility):
-        enough = len(parts) >= (2 if outline.is_event else 1) and _apart(parts) == _apart(filled)
+        enough = len(parts) >= fewest and _apart(parts) == _apart(filled)
         nearly = parts and _volatility(column)[0] == 2 and _apart(parts) >= 0.95 * _apart(filled)
         if enough or nearly or len(parts) >= _MOST_PARTS:
             break
-        if column not in parts and (len(parts) < 2 * outline.is_event or _apart([*parts, column]) > _apart(parts)):
+        if column not in parts and (len(parts) < fewest or _apart([*parts, column]) > _apart(parts)):
             parts.append(column)
     return sorted(dict.fromkeys(parts or filled), key=lambda column: column.place)
+
+
+def _is_party(column: Column) -> bool:
+    """Whom or what a row is about."""
+    return bool(column.heading.stem.noun) and holds.type_of(column) in (CellType.TEXT, CellType.IDENTIFIER)
 
 
 def _volatility(column: Column) -> tuple[int, float]:

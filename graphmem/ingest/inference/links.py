@@ -3,11 +3,13 @@
 from math import floor
 
 from graphmem.ingest.inference import columns as holds
+from graphmem.ingest.inference.naming import allowed
 from graphmem.ingest.inference.outline import Outline
-from graphmem.ingest.inference.references import Match
+from graphmem.ingest.inference.references import CALLED, Match
 from graphmem.ingest.inference.survey import Column
+from graphmem.ingest.inference.targets import Target
 from graphmem.ingest.inference.words import UNSPACED, Phrase, singular, vocabulary
-from graphmem.ingest.profile import EdgeColumns, ReferenceColumn
+from graphmem.ingest.profile import ReferenceColumn
 from graphmem.model.vocabulary import ABOUT, RESERVED_LINKS, link_type_for
 
 _LONGEST = 64
@@ -25,43 +27,46 @@ def reference_columns(outline: Outline, found: dict[Column, list[Match]]) -> lis
             outline.said[subject] = f"{column.name} names the {best[0].target.record} whose id is beside it"
         elif best:
             references.append(_reference(outline, best[0]))
-            outline.said[subject] = _why(best[0], references[-1].link)
+            outline.said[subject] = _why(best[0], references[-1])
         elif _names_people(outline, column):
             link = _role_link(outline, column)
             references.append(ReferenceColumn(column=column.name, link=link, to="person", named="person"))
             outline.said[subject] = f"{column.name} names people who are in no table: each becomes a person ({link})"
         elif holds.has_id_heading(column) and column is not outline.key and _seems_foreign(outline, column):
-            outline.said[subject] = f"{column.name} is not linked, as no table here has its values"
+            references += _awaiting(outline, column)
     return references
-
-
-def edge_columns(outline: Outline, found: dict[Column, list[Match]]) -> EdgeColumns | None:
-    """Two records of one type, how they relate, and nothing more that would be lost."""
-    ends = [best[0] for best in found.values() if len(best) == 1 and not best[0].separator]
-    rest = [each for each in outline.columns if each.filled and each not in found and each is not outline.key]
-    if len(ends) != 2 or len(rest) != 1 or ends[0].target is not ends[1].target:
-        return None
-    if ends[0].target.record == outline.record or not rest[0].heading.ends("relation") or not holds.is_wording(rest[0]):
-        return None
-    start, end = (match.column.name for match in ends)
-    between = ends[0].target
-    outline.said = {
-        "kind": f"rows are links from {start} to {end}, typed by {rest[0].name}: both are in {between.place}"
-    }
-    return EdgeColumns(start=start, end=end, link=rest[0].name, between=between.record)
 
 
 def _reference(outline: Outline, match: Match) -> ReferenceColumn:
     link = _link(outline, match)
     link = f"HAS_{link}" if link in RESERVED_LINKS else link
+    strangers = match.share < 0.5 and match.target.survey and _names_people(outline, match.column)
     return ReferenceColumn(
-        column=match.column.name, link=link[:_LONGEST], to=match.target.record, separator=match.separator
+        column=match.column.name,
+        link=link[:_LONGEST],
+        to=match.target.record,
+        named="person" if strangers else None,
+        separator=match.separator,
     )
+
+
+def _awaiting(outline: Outline, column: Column) -> list[ReferenceColumn]:
+    """`customer_id` says what it points at, though that table may come only next week."""
+    stem, subject = column.heading.stem, f"reference {column.name}"
+    plain = stem.noun and Phrase.of(stem.noun.word).names(stem) and column.heading.has("surrogate")
+    if not (stem.noun and plain) or holds.role_of(column) or outline.is_other(stem):
+        outline.said[subject] = f"{column.name} is not linked, as no table here has its values"
+        return []
+    record = allowed(stem.noun.word)
+    target = Target(record, record, "", [], stem.noun.kind == "event", None)
+    reference = _reference(outline, Match(column, target, CALLED, 0, 0, ()))
+    outline.said[subject] = f"{column.name} refers to {record} records, by its heading: its links wait for that table"
+    return [reference]
 
 
 def _link(outline: Outline, match: Match) -> str:
     column, target = match.column, match.target
-    stem = column.heading.stem or Phrase.of(target.type)
+    stem = column.heading.referent or Phrase.of(target.type)
     kind = target.noun.kind if target.noun else None
     if holds.role_of(column) and kind in ("person", None):
         return _role_link(outline, column)
@@ -69,7 +74,7 @@ def _link(outline: Outline, match: Match) -> str:
         return link_type_for("_".join(stem.words))
     if link := next((each for each in vocabulary()["links"] if stem.without("links", each) is not None), None):
         return str(link)
-    plain = len(stem.words) == 1 and (match.support > 0 or not stem.noun)
+    plain = len(stem.words) == 1 and match.support > 0
     if plain and outline.kind == "person" and kind in _OF_A_PERSON:
         return _OF_A_PERSON[kind]
     if plain and outline.is_event and target.record != outline.record:
@@ -84,9 +89,8 @@ def _role_link(outline: Outline, column: Column) -> str:
 
 
 def _names_people(outline: Outline, column: Column) -> bool:
-    own = column is outline.key or any(column in name for name in outline.name)
     logins = holds.has_id_heading(column) and holds.words_in(column) < 1.5
-    return bool(holds.role_of(column)) and not own and holds.holds_people(column) and not logins
+    return bool(holds.role_of(column)) and not outline.goes_by(column) and holds.holds_people(column) and not logins
 
 
 def _repeats_an_id(match: Match, found: dict[Column, list[Match]]) -> bool:
@@ -102,8 +106,8 @@ def _seems_foreign(outline: Outline, column: Column) -> bool:
     return bool(column.filled and (stem.noun or holds.role_of(column))) and not outline.is_own(stem)
 
 
-def _why(match: Match, link: str) -> str:
-    refers = f"{match.column.name} refers to {match.target.place} ({link})"
+def _why(match: Match, reference: ReferenceColumn) -> str:
+    refers = f"{match.column.name} refers to {match.target.place} ({reference.link})"
     if not match.target.survey:
         return f"{refers}, by its heading alone"
     cells = f"values, separated by {match.separator!r}," if match.separator else "cells"
@@ -112,4 +116,5 @@ def _why(match: Match, link: str) -> str:
         return f"{refers}: all of its{sampled} {cells} match"
     misses = ", ".join(value[:40] for value in match.misses[:3]) + " and others" * (len(match.misses) > 3)
     verb = "do" if len(match.misses) > 1 else "does"
-    return f"{refers}: {floor(match.share * 100)}% of its{sampled} {cells} match; {misses} {verb} not"
+    fate = ", and each such name becomes a person" if reference.named else ""
+    return f"{refers}: {floor(match.share * 100)}% of its{sampled} {cells} match; {misses} {verb} not{fate}"

@@ -26,11 +26,15 @@ def record_name(sheet: Sheet, beside: list[Sheet] | None = None) -> str:
 
 
 def cleaned(name: str) -> str:
-    words = snake_case(_COUNTERS.sub(" ", snake_case(name).replace("_", "-"))).split("_")
+    words = snake_case(unnumbered(name)).split("_")
     telling = [bare for word in words if squash(word) not in terms("noise") and (bare := _without_endings(word))]
     if telling[:1] in (["de"], ["des"], ["der"]):  # what is left of `lista de clientes`
         telling = telling[1:]
     return "_".join([*telling[:-1], *map(singular, telling[-1:])])[:_LONGEST].strip("_")
+
+
+def unnumbered(name: str) -> str:
+    return _COUNTERS.sub(" ", snake_case(name).replace("_", "-"))
 
 
 def allowed(name: str) -> str:

@@ -31,13 +31,19 @@ class Outline:
         noun = Phrase.of(self.type or self.record).noun
         return noun.kind if noun else None
 
+    @property
+    def are_notes(self) -> bool:
+        return self.called.ends("notes")
+
+    def goes_by(self, column: Column) -> bool:
+        return column is self.key or any(column in name for name in self.name)
+
     def is_own(self, stem: Phrase) -> bool:
         """Whether a heading's stem stands for this table's own rows, as `client` does in customers.csv."""
-        if not stem or (stem.names(self.called) and stem.flat == stem.words[-1]) or self.called.names(stem):
+        if not stem or (stem.names(self.called) and self.called.names(stem)):
             return True
-        ours, theirs = self.called.noun, stem.noun
-        alike = bool(ours and theirs and (ours.kind, ours.family) == (theirs.kind, theirs.family))
-        return alike and len(stem.words) == 1 and not self.is_other(stem)
+        alike = len(stem.words) == 1 and stem.noun and stem.noun.is_like(self.called.noun)
+        return bool(alike or self.called.names(stem)) and not self.is_other(stem)
 
     def is_other(self, stem: Phrase) -> bool:
         return any(stem.names(other) for other in self.others if other != self.called)

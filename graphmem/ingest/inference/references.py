@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphmem.ingest.inference import columns as holds
 from graphmem.ingest.inference.outline import Outline
 from graphmem.ingest.inference.survey import Column
 from graphmem.ingest.inference.targets import Target
-from graphmem.ingest.inference.words import Phrase, singular
+from graphmem.ingest.inference.words import UNSPACED, Phrase, singular
 from graphmem.ingest.profile import CellType
 
 _SEPARATORS = (";", "|", ",", "、", "；", "，", "\n")
 _SMALL = re.compile(r"\d{1,5}([;|, ]+\d{1,5})*|[A-Za-z0-9]{1,2}")
-NAMED, KINDRED = 2, 1  # how far a heading supports a target
+# How far a heading supports a target: it names its records, it is the heading of its key, or it is a word for the like.
+CALLED, NAMED, KINDRED = 3, 2, 1
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,18 @@ def matches(outline: Outline, targets: list[Target]) -> dict[Column, list[Match]
     return found
 
 
+def foreign_columns(outline: Outline, targets: list[Target]) -> set[Column]:
+    """Those that refer to others. In a table that only joins others, that includes any that is unique by chance."""
+    own = set(matches(outline, targets))
+    if outline.kind and len(outline.called.words) == 1 and not UNSPACED.search(outline.record):
+        return own
+    others = [target for target in targets if target.record != outline.record]
+    joining = set(matches(replace(outline, key=None, name=[], record="", type=""), others))
+    texts = [each for each in outline.columns if each.filled and each not in joining and _could_refer(each)]
+    rest = [each for each in texts if holds.type_of(each) is not CellType.NUMBER and not each.heading.has("attribute")]
+    return own | joining if len(joining) > 1 and all(each.heading.ends("relation") for each in rest) else own
+
+
 def _merit(match: Match) -> tuple[bool, int, float]:
     return match.share >= 0.5 or not match.target.survey, match.support, round(match.share, 2)
 
@@ -50,10 +63,18 @@ def _could_refer(column: Column) -> bool:
 
 def _is_open_to(outline: Outline, column: Column, target: Target) -> bool:
     """A record's own key or name is no reference to its like, nor to a table that merely numbers its rows alike."""
-    own = column is outline.key or any(column in name for name in outline.name)
-    if target.record == outline.record:
-        return not own and not outline.is_own(column.heading.stem)
-    return not own or not outline.is_own(column.heading.stem)
+    stem = column.heading.referent
+    if target.record != outline.record:
+        return not outline.goes_by(column) or not outline.is_own(stem) or column in outline.foreign
+    if outline.goes_by(column) or column.name in target.name or outline.is_own(stem):
+        return False
+    return not any(_echoes(column, outline.survey.column(name)) for name in (target.key, *target.name))
+
+
+def _echoes(column: Column, other: Column | None) -> bool:
+    """A display name that is the row's own name points nowhere."""
+    pairs = [(ours, theirs) for ours, theirs in zip(column.head, other.head, strict=True) if ours] if other else []
+    return sum(ours.casefold() == theirs.casefold() for ours, theirs in pairs) > len(pairs) / 2
 
 
 def _match(outline: Outline, column: Column, target: Target) -> Match:
@@ -76,7 +97,7 @@ def _compared(column: Column, target: Target, support: int, separator: str | Non
 
 
 def _support(outline: Outline, column: Column, target: Target) -> int:
-    stem = column.heading.stem
+    stem = column.heading.referent
     stem = Phrase((*stem.words[:-1], singular(stem.words[-1]))) if stem else stem
     if not stem:
         return 0
@@ -84,13 +105,13 @@ def _support(outline: Outline, column: Column, target: Target) -> int:
         superior = holds.role_of(column) == "MANAGED_BY" and outline.kind in ("person", None)
         linking = stem.without("links", "PART_OF") is not None or stem.without("links", "DEPENDS_ON") is not None
         return NAMED if superior or linking or stem.names(outline.called) else 0
-    called = [Phrase.of(each) for each in (target.record, target.type)]
-    called += [Phrase.of(each).stem for each in (target.key, *target.name[:1]) if _is_telling(each, target)]
-    if any(stem.names(each) or _share_a_root(stem, each) for each in called):
+    if any(stem.names(each) or _share_a_root(stem, each) for each in map(Phrase.of, (target.record, target.type))):
+        return CALLED
+    headings = [Phrase.of(each).stem for each in (target.key, *target.name[:1]) if _is_telling(each, target)]
+    if any(map(stem.names, headings)):
         return NAMED
-    ours, theirs = stem.noun, target.noun
-    kin = ours and theirs and (ours.kind, ours.family) == (theirs.kind, theirs.family)
-    return KINDRED if kin or (holds.role_of(column) and theirs and theirs.kind == "person") else 0
+    people = holds.role_of(column) and target.noun and target.noun.kind == "person"
+    return KINDRED if people or (stem.noun and stem.noun.is_like(target.noun)) else 0
 
 
 def _is_telling(heading: str, target: Target) -> bool:
@@ -108,33 +129,37 @@ def _share_a_root(ours: Phrase, theirs: Phrase) -> bool:
 
 def _is_sound(outline: Outline, match: Match) -> bool:
     column, target = match.column, match.target
-    own = column is outline.key or any(column in name for name in outline.name)
+    own = outline.goes_by(column) and column not in outline.foreign
     if not target.survey:
-        return match.support == NAMED and not own and _suits(column, target)
+        return match.support >= NAMED and not own and _suits(column, target)
     if own and not _yields_to(outline, match):
         return False
-    if holds.mostly(column, _SMALL, 0.5):
-        plain = holds.role_of(column) or holds.has_id_heading(column) or match.support == NAMED
+    if holds.mostly(column, _SMALL, 0.5):  # any two tables share these
+        plain = holds.role_of(column) or holds.has_id_heading(column) or match.support >= NAMED
         return bool(match.support and plain) and match.share >= 0.5
+    if match.support >= NAMED or (match.support and holds.role_of(column)):
+        return match.hits > 0 or _awaits(match)
     if match.support:
-        return match.share >= (0.1 if match.support == NAMED else 0.3) or _awaits(match)
-    counted = holds.type_of(column) is CellType.NUMBER
-    return match.share >= 0.8 and match.hits >= 2 and not counted
+        return match.share >= 0.3
+    ours, theirs = column.heading.referent.noun, target.noun
+    unlike = ours and theirs and ours.kind != theirs.kind and {ours.kind, theirs.kind} != {"person", "organisation"}
+    telling = match.hits >= 2 or (match.share == 1 and len(column.sample[0]) >= 5)
+    return match.share >= 0.8 and telling and holds.type_of(column) is not CellType.NUMBER and not unlike
 
 
 def _yields_to(outline: Outline, match: Match) -> bool:
     """Of two tables that hold the same values, the one that the heading names owns them, or else the larger."""
     target, stem = match.target, match.column.heading.stem
     if stem.names(Phrase.of(target.record)) or _share_a_root(stem, Phrase.of(target.record)):
-        return True
+        return match.share >= 0.5
     larger = max(len(target.ids), len(target.names)) > len(match.column.values)
-    return match.column is not outline.key and (larger or bool(outline.key))
+    return match.column is not outline.key and match.share >= 0.8 and (larger or bool(outline.key))
 
 
 def _awaits(match: Match) -> bool:
     """Tonight's orders may all be from customers who came on earlier nights."""
     key = Phrase.of(match.target.key)
-    return match.support == NAMED and bool(key.stem) and match.column.heading.flat == key.flat
+    return match.support >= NAMED and bool(key.stem) and match.column.heading.flat == key.flat
 
 
 def _suits(column: Column, target: Target) -> bool:

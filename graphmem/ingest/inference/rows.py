@@ -44,7 +44,7 @@ def _quoted_ids(outline: Outline, key: Column) -> list[Column]:
 
 def say_name(outline: Outline) -> str:
     first = naming_columns(outline)[0]
-    if not outline.name:
+    if not outline.name and not outline.is_log:
         return f"name: {listed(first)}, as no column holds a name"
     return f"name: {listed(first)}{outline.said.get('name', '')}"
 
@@ -108,7 +108,15 @@ def _rank_of_name(outline: Outline, column: Column, pair: list[Column]) -> int:
         return 2
     leading = column.place < 3 and column.variety > 0.7 and outline.kind != "event"
     fits = leading and (not holds.role_of(column) or column.place == 0)
-    return int(fits and (named or (heading == stem and bool(stem.noun) and holds.is_wording(column))))
+    bare = heading == stem and bool(stem.noun) and holds.is_wording(column)
+    return int(fits and (named or bare) and not _is_of_another_kind(outline, column))
+
+
+def _is_of_another_kind(outline: Outline, column: Column) -> bool:
+    """A contract is not named after its customer, nor a book after its author."""
+    noun = column.heading.stem.noun
+    kinds = {outline.kind, noun.kind if noun else None}
+    return len(kinds) == 2 and None not in kinds and outline.kind != "group" and kinds != {"person", "organisation"}
 
 
 def _name_by_cells(outline: Outline) -> list[list[Column]]:
@@ -116,9 +124,10 @@ def _name_by_cells(outline: Outline) -> list[list[Column]]:
     filled = [each for each in outline.columns if each.filled >= 0.8 * outline.survey.rows]
     varied = [each for each in filled if each.variety >= 0.7 and each not in outline.foreign and holds.is_wording(each)]
     for column in sorted(varied, key=lambda each: not each.heading.ends("title") or each.heading.has("attribute")):
-        other = any(column.heading.has(each) for each in ("attribute", "state", "priority")) or holds.role_of(column)
-        if not other and not holds.is_prose(column) and not outline.is_other(column.heading.stem):
-            outline.said["name"] = ", the first column of short wording that seldom repeats"
+        other = holds.role_of(column) or outline.is_other(column.heading.stem) or _is_of_another_kind(outline, column)
+        if not (other or holds.is_prose(column) or any(map(column.heading.has, ("attribute", "state", "priority")))):
+            titled = column.heading.ends("title")
+            outline.said["name"] = "" if titled else ", the first column of short wording that seldom repeats"
             return [[column]]
     return []
 
@@ -126,6 +135,8 @@ def _name_by_cells(outline: Outline) -> list[list[Column]]:
 def _is_event(outline: Outline) -> tuple[bool, str]:
     if outline.is_log:
         return True, "as the table is a history"
+    if outline.are_notes:
+        return True, f"by the word {outline.record}"
     if outline.kind:
         return outline.kind == "event", f"by the word {outline.type}"
     if outline.name and "name" not in outline.said:
@@ -165,4 +176,5 @@ def _telling(outline: Outline) -> list[Column]:
     texts = [each for each in texts if not holds.role_of(each) and not any(map(each.heading.has, passing))]
     if outline.is_log or (not outline.key and any(map(holds.is_wording, outline.composite[:3]))):
         return []
-    return sorted(texts, key=lambda each: -len(each.values))[:1]
+    single = [each for each in texts if not any(";" in value or "|" in value for value in each.sample)]
+    return sorted(single, key=lambda each: (not each.heading.stem.noun, -len(each.values)))[:1]

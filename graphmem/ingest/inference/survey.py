@@ -24,6 +24,7 @@ Hashes = NDArray[np.int64]
 @dataclass(eq=False)
 class Column:
     name: str
+    written: str  # its heading in the file
     place: int
     heading: Phrase
     readings: Readings
@@ -81,9 +82,11 @@ class Survey:
 
 
 def survey(sheets: list[Sheet]) -> Survey:
-    names = {squash(name): name for sheet in reversed(sheets) for name in column_names(sheet.header)}
-    ordered = dict.fromkeys(names[squash(name)] for sheet in sheets for name in column_names(sheet.header))
-    found = Survey(sheets, [_column(name, place) for place, name in enumerate(ordered)])
+    headings: dict[str, tuple[str, str]] = {}
+    for sheet in sheets:
+        for name, written in zip(column_names(sheet.header), sheet.header, strict=True):
+            headings.setdefault(squash(name), (name, written))
+    found = Survey(sheets, [_column(*heading, place) for place, heading in enumerate(headings.values())])
     for sheet in sheets:
         _read(sheet, found)
     return found
@@ -114,9 +117,9 @@ def distinct(hashes: Hashes) -> Hashes:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
-def _column(name: str, place: int) -> Column:
-    heading = Phrase.of(name)
-    return Column(name, place, heading, Readings(dated=heading.without("time") is not None))
+def _column(name: str, written: str, place: int) -> Column:
+    heading = Phrase.of(written if written == "#" else name)
+    return Column(name, written, place, heading, Readings(dated=heading.without("time") is not None))
 
 
 def _read(sheet: Sheet, found: Survey) -> None:

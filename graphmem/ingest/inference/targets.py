@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-
 from pathlib import PurePath
 
 import numpy as np
@@ -22,6 +21,7 @@ class Target:
     type: str
     key: str  # the name of its id column, if it has one
     name: list[str]  # of the columns by which it is also known
+    is_event: bool
     survey: Survey | None  # None for a table of an earlier import
 
     @property
@@ -62,7 +62,7 @@ class Target:
 def target_of(outline: Outline) -> Target:
     also = outline.name[0] if is_known_by_name(outline) else filter(None, [outline.second_id])
     key = outline.key.name if outline.key else ""
-    return Target(outline.record, outline.type, key, [column.name for column in also], outline.survey)
+    return Target(outline.record, outline.type, key, [column.name for column in also], outline.is_event, outline.survey)
 
 
 def by_second_ids(outline: Outline) -> list[Target]:
@@ -87,7 +87,8 @@ def known_targets(known: list[tuple[Profile, Sheet | None]]) -> list[Target]:
     for record, profile in profiles.items():
         sheets = [_respelled(sheet, each) for each, sheet in known if sheet and each.record == record]
         name = profile.name[0] if profile.known_by_name and profile.name else [*filter(None, [profile.second_id])]
-        targets.append(Target(record, profile.type or record, profile.id, name, survey(sheets) if sheets else None))
+        found = survey(sheets) if sheets else None
+        targets.append(Target(record, profile.type or record, profile.id, name, bool(profile.event), found))
     return targets
 
 

@@ -10,10 +10,11 @@ from graphmem.ingest.inference.tables import Inference
 _WIDTH = 118
 _COMMENTS = {
     "source": "`source` and `record` are part of each record's key: changing either makes new records.",
-    "recognise": "A table with all of these columns is of this type.",
+    "recognise": "A table is of this type if it has `all` of these columns and, with `signs: 2`, is `called` so.",
     "type": "The label in the graph.",
     "event": "Rows are events. Without this setting they would be entities.",
     "edge": "Rows are links.",
+    "note": "Rows are appended to the events of another table.",
     "id": "The column that tells one record from another, night after night.",
     "key_without_id": "The columns that tell one record from another. A single `id` column is better.",
     "known_by_name": "References may give the name instead of the id.",
@@ -21,7 +22,6 @@ _COMMENTS = {
     "name": "Each list of columns joins into a name, and the first that is filled wins.",
     "shown": "Searched, and put in contexts. Types: text, identifier, number, boolean, date, time.",
     "kept": "Stored, and not listed in contexts.",
-    "codes": "By column, what to read in place of a cell.",
     "blank": "Cells that mean nothing is there.",
     "dropped": "Not loaded.",
     "references": "Columns that make links, `to` the `record` of another profile.",

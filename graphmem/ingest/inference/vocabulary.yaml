@@ -11,15 +11,15 @@ headings:
   # Unique to a thing, and so a key where there is no id.
   serial: >-
     sku serial serial_number serial_no sn asset_tag tag_number barcode ean upc isbn vin imei plate license_plate
-    username user_name login mac mac_address ip ip_address fqdn domain
-    序列号 条码 条形码 车牌 车牌号 用户名 账号 域名 ip地址 seriennummer kennzeichen matricule matrícula targa артикул инн
+    username user_name login mac mac_address fqdn domain
+    序列号 条码 条形码 车牌 车牌号 用户名 账号 域名 seriennummer kennzeichen matricule matrícula targa артикул инн
   row_number: >-
     row row_number row_no rownum index idx no nr n° nº s_no sr_no sl_no seq line unnamed_0 column_1
     序号 序號 行号 lfd_nr lp п_п 連番 순번
   # Digits that are neither a quantity nor a key.
   postcode: >-
     zip zipcode postcode postal postal_code post_code pincode area_code country_code version
-    邮编 邮政编码 版本 郵便番号 우편번호 plz postleitzahl code_postal código_postal cep cap postnummer kod_pocztowy индекс
+    邮编 邮政编码 版本 郵便番号 우편번호 plz postleitzahl code_postal código_postal cep cap postnummer postinumero kod_pocztowy индекс
   phone: >-
     phone telephone tel mobile cell fax whatsapp 电话 手机 传真 联系方式 電話 手機 携帯 전화 연락처
     telefon handy téléphone portable teléfono móvil celular telefone cellulare telefoon телефон
@@ -43,7 +43,7 @@ headings:
     工资 薪资 薪水 月薪 年薪 身份证 银行卡 gehalt salaire salario зарплата
 
   name: >-
-    name full_name display_name legal_name hostname label 名称 姓名 名字 全称 名 名稱 名前 氏名 이름 성명 명
+    name full_name display_name legal_name label 名称 姓名 名字 全称 名 名稱 名前 氏名 이름 성명 명
     bezeichnung nom nom_complet raison_sociale libellé nombre nombre_completo razón_social nome nome_completo razão_social
     ragione_sociale naam namn navn nimi nazwa název adı nama tên название наименование имя фио όνομα اسم الاسم שם
   first_name: first_name given_name forename first fname 名 vorname prénom nombre nombres nome voornaam imię förnamn имя ad
@@ -72,6 +72,13 @@ headings:
     priority severity urgency prio 优先级 紧急程度 严重程度 严重级别 優先級 優先度 우선순위 priorität dringlichkeit priorité
     prioridad prioridade priorità prioriteit priorytet prioritet öncelik приоритет
   order: seq sequence step revision version mod_count update_number 步骤 顺序 版本
+  author: author by user agent sender from 作者 评论人 回复人 留言人 autor auteur
+  internal: internal private 内部 intern interne interno
+  public: public 公开 öffentlich
+  # The ends of the names of tables of notes.
+  notes: comment note reply remark 评论 回复 留言 备注 kommentar kommentare commentaire comentario
+  # By which a column may know a person, as `Owner email` does.
+  handle: email e_mail mail username login 邮箱 工号 账号
   relation: type relation relationship relation_type relationship_type link link_type kind 关系 关系类型 类型 beziehung relación
 
   # What is left of a time's heading without these words says which time it is.
@@ -129,7 +136,7 @@ nouns:
   organisation:
     - >-
       customer client account company organization organisation org cust 客户 公司 企业 顾客 客戶 顧客 会社 取引先 고객
-      kunde firma unternehmen société entreprise cliente empresa azienda klant bedrijf klient müşteri клиент компания
+      kunde firma firmen unternehmen société entreprise cliente empresa azienda klant bedrijf klient müşteri клиент компания
     - supplier vendor manufacturer 供应商 厂商 供應商 仕入先 lieferant fournisseur proveedor fornecedor fornitore leverancier поставщик
     - partner reseller distributor 合作伙伴 经销商
   group:
@@ -165,7 +172,8 @@ nouns:
 noise: >-
   export exported exports extract dump backup copy of final new old latest draft all full list data dataset table tbl dim sheet
   file report master rows records results result value values root untitled book workbook download output query nightly daily
-  weekly monthly delta snapshot info csv tsv xlsx json utf bom am pm at v q t z fy
+  weekly monthly night day week today yesterday monday tuesday wednesday thursday friday saturday sunday
+  updated changed fixed mended rejected older newer before after page batch delta snapshot info csv tsv xlsx json utf bom am pm at v q t z fy
   jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september october
   november december
   tabelle mappe liste daten feuil feuille classeur hoja libro lista listado datos planilha foglio blad arkusz taul лист список シート

@@ -38,6 +38,9 @@ class Noun:
     kind: str  # person, organisation, group, thing or event
     family: int  # nouns of one kind and family may stand for one another
 
+    def is_like(self, other: "Noun | None") -> bool:
+        return other is not None and (self.kind, self.family) == (other.kind, other.family)
+
 
 @cache
 def _nouns() -> dict[str, Noun]:
@@ -108,6 +111,11 @@ class Phrase:
     def stem(self) -> "Phrase":
         """What it is the id or the name of."""
         return self.stripped("id", "name", "filler")
+
+    @property
+    def referent(self) -> "Phrase":
+        """Its stem, or whose address or login it is."""
+        return self.stripped("handle", "filler").stem or self.stem
 
     @property
     def noun(self) -> Noun | None:
