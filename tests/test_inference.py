@@ -282,6 +282,11 @@ def test_a_table_refers_to_itself_and_to_people_who_have_no_table():
     assert found.blank == ["Unassigned"]
 
 
+def test_everyday_words_that_are_also_names_make_no_reference():
+    items = "id,name\n1,Email\n2,Network\n" + "".join(f"{n},Host {n}\n" for n in range(3, 60))
+    assert links(profile("requests", "id,subject,area\nR-1,Slow,Email\nR-2,Down,Network", items=items)) == []
+
+
 def test_a_copy_of_the_name_is_no_reference():
     assert links(profile("firms", "id,name,trading\n1,Acme Ltd,Acme Ltd\n2,Bolt Ltd,Bolt Ltd")) == []
 

@@ -44,7 +44,8 @@ def _type(outline: Outline, column: Column, refers: bool) -> CellType:
         short = holds.mostly(column, lambda value: len(value) < 3 + value.isdigit(), 0.1)
         return CellType.TEXT if plain or short or refers else CellType.IDENTIFIER
     type_, stem = holds.type_of(column), column.heading.stem
-    foreign = stem.noun and not outline.is_own(stem)
+    named = stem.noun or holds.role_of(column) or column.heading.ends("surrogate")
+    foreign = named and not outline.is_own(stem) and not stem.has("external")
     return CellType.TEXT if refers or (type_ is CellType.IDENTIFIER and foreign) else type_
 
 

@@ -17,7 +17,7 @@ DIGITS = re.compile(r"\d+")
 _PHONE = re.compile(r"\+\d[\d ().-]{6,20}|\(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{4}|0\d{1,4}[ -][\d -]{6,12}|1[3-9]\d{9}")
 _DOTTED = re.compile(r"\w+([.:_-]\w+)+")
 _OPAQUE = re.compile(r"(?=.*\d)[0-9A-Za-z]{15,}|[0-9a-fA-F:-]{24,}|[a-z]{2,4}_(?=.*[A-Za-z])(?=.*\d)\w{12,}")
-_LINK = re.compile(r"(\w+://|www\.)\S+|[\[{].*[\]}]", re.DOTALL)
+_LINK = re.compile(r"(\w+://|www\.)\S+|[\[{].*[\]}]|[!-~]{60,}", re.DOTALL)
 _PERSON = re.compile(r"[^\W\d_]+(?:[ .,'’·-]{1,2}[^\W\d_]+){0,4}\.?")
 _SECRET = re.compile(
     r"\$(2[aby]|argon2\w*|[156])\$.{20,}|pbkdf2[_:].{20,}|-----BEGIN [A-Z ]*PRIVATE KEY.*|eyJ[\w-]+\.[\w-]+\.[\w-]+"
@@ -32,8 +32,13 @@ def mostly(column: Column, test: re.Pattern[str] | Callable[[str], object], shar
 
 
 def words_in(column: Column) -> float:
-    """The mean length of its values. Two Chinese characters are about one word."""
-    return fmean([len(value.split()) + len(UNSPACED.findall(value)) / 2 for value in column.sample] or [0])
+    """The mean length of its values."""
+    return fmean([*map(words_in_text, column.sample)] or [0])
+
+
+def words_in_text(text: str) -> float:
+    """Two Chinese characters are about one word."""
+    return len(text.split()) + len(UNSPACED.findall(text)) / 2
 
 
 def is_secret(column: Column) -> bool:

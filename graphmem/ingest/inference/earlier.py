@@ -51,7 +51,7 @@ def overlap(ours: list[str], theirs: list[str]) -> float:
 
 
 def _required(profile: Profile) -> list[str]:
-    return [*filter(None, [profile.id]), *profile.key_without_id, *profile.recognise.all]
+    return [*([profile.id] if profile.id else profile.key_without_id), *profile.recognise.all]
 
 
 def _may_be(record: str, profile: Profile) -> bool:

@@ -103,8 +103,8 @@ def _rank_of_cells(outline: Outline, column: Column) -> int:
 
 def _is_unique(outline: Outline, column: Column, *, tolerant: bool) -> bool:
     rows = outline.survey.rows
-    allowed = min(max(rows // 20, 2), rows // 3) if tolerant else 0
-    return column.hashes is not None and column.clashes + rows - column.filled <= allowed
+    reused, empty = (min(max(rows // share, 2), rows // 3) if tolerant else 0 for share in (20, 5))
+    return column.hashes is not None and column.clashes <= reused and rows - column.filled <= empty
 
 
 def _is_history(outline: Outline, column: Column) -> bool:
@@ -151,10 +151,10 @@ def _is_party(column: Column) -> bool:
 
 def _volatility(column: Column) -> tuple[int, float]:
     type_ = holds.type_of(column)
-    if type_ is CellType.IDENTIFIER or holds.has_id_heading(column):
+    if (type_ is CellType.IDENTIFIER or holds.has_id_heading(column)) and not holds.role_of(column):
         return 0, -column.filled
     loose = type_ in (CellType.NUMBER, CellType.BOOLEAN) or holds.is_prose(column) or holds.role_of(column)
-    return 2 if loose else 1, -len(column.values)
+    return 2 if loose else 1, -len(column.values) - _is_party(column) * len(column.values)
 
 
 def _apart(columns: list[Column]) -> int:
@@ -175,11 +175,9 @@ def _why(outline: Outline, column: Column) -> str:
 
 def _uniqueness(outline: Outline, subject: str) -> str:
     survey = outline.survey
-    within = f" of each of {len(survey.sheets)} tables" if len(survey.sheets) > 1 else ""
+    within = f"within each of {len(survey.sheets)} tables" if len(survey.sheets) > 1 else f"in all {survey.rows:,} rows"
     repeats = f", leaving aside {counted(survey.repeats, 'exact repeat')}" if survey.repeats else ""
-    return (
-        f"{subject} unique {'within the rows' + within if within else 'in all ' + counted(survey.rows, 'row')}{repeats}"
-    )
+    return f"{subject} unique {within}{repeats}" if survey.rows > 1 else f"{subject} filled in its one row"
 
 
 def _near_miss(outline: Outline) -> str:

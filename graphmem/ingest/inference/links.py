@@ -66,7 +66,7 @@ def _awaiting(outline: Outline, column: Column) -> list[ReferenceColumn]:
 
 def _link(outline: Outline, match: Match) -> str:
     column, target = match.column, match.target
-    stem = column.heading.referent or Phrase.of(target.type)
+    stem = (not column.heading.is_("serial") and column.heading.referent) or Phrase.of(target.type)
     kind = target.noun.kind if target.noun else None
     if holds.role_of(column) and kind in ("person", None):
         return _role_link(outline, column)
@@ -74,7 +74,7 @@ def _link(outline: Outline, match: Match) -> str:
         return link_type_for("_".join(stem.words))
     if link := next((each for each in vocabulary()["links"] if stem.without("links", each) is not None), None):
         return str(link)
-    plain = len(stem.words) == 1 and match.support > 0
+    plain = len(stem.words) == 1 and (match.support > 0 or bool(stem.noun and stem.noun.kind == kind))
     if plain and outline.kind == "person" and kind in _OF_A_PERSON:
         return _OF_A_PERSON[kind]
     if plain and outline.is_event and target.record != outline.record:
@@ -111,7 +111,8 @@ def _why(match: Match, reference: ReferenceColumn) -> str:
     if not match.target.survey:
         return f"{refers}, by its heading alone"
     cells = f"values, separated by {match.separator!r}," if match.separator else "cells"
-    sampled = " first" * (match.column.values.total() < match.column.filled)
+    compared = match.column.values.total()
+    sampled = f" first {compared:,}" * (compared < match.column.filled)
     if not match.misses:
         return f"{refers}: all of its{sampled} {cells} match"
     misses = ", ".join(value[:40] for value in match.misses[:3]) + " and others" * (len(match.misses) > 3)

@@ -8,7 +8,7 @@ from graphmem.ingest.inference import columns as holds
 from graphmem.ingest.inference.outline import Outline
 from graphmem.ingest.inference.survey import Column
 from graphmem.ingest.inference.targets import Target
-from graphmem.ingest.inference.words import UNSPACED, Phrase, singular
+from graphmem.ingest.inference.words import Phrase, singular
 from graphmem.ingest.profile import CellType
 
 _SEPARATORS = (";", "|", ",", "、", "；", "，", "\n")
@@ -43,7 +43,7 @@ def matches(outline: Outline, targets: list[Target]) -> dict[Column, list[Match]
 def foreign_columns(outline: Outline, targets: list[Target]) -> set[Column]:
     """Those that refer to others. In a table that only joins others, that includes any that is unique by chance."""
     own = set(matches(outline, targets))
-    if outline.kind and len(outline.called.words) == 1 and not UNSPACED.search(outline.record):
+    if (noun := outline.called.noun) and Phrase.of(noun.word).names(outline.called):
         return own
     others = [target for target in targets if target.record != outline.record]
     joining = set(matches(replace(outline, key=None, name=[], record="", type=""), others))
@@ -141,10 +141,20 @@ def _is_sound(outline: Outline, match: Match) -> bool:
         return match.hits > 0 or _awaits(match)
     if match.support:
         return match.share >= 0.3
+    return match.share >= 0.8 and _is_no_coincidence(match)
+
+
+def _is_no_coincidence(match: Match) -> bool:
+    """With no help from the heading. A few everyday words, such as Email and Network, are in any long list of names."""
+    column, target = match.column, match.target
     ours, theirs = column.heading.referent.noun, target.noun
-    unlike = ours and theirs and ours.kind != theirs.kind and {ours.kind, theirs.kind} != {"person", "organisation"}
-    telling = match.hits >= 2 or (match.share == 1 and len(column.sample[0]) >= 5)
-    return match.share >= 0.8 and telling and holds.type_of(column) is not CellType.NUMBER and not unlike
+    if ours and theirs and ours.kind != theirs.kind and {ours.kind, theirs.kind} != {"person", "organisation"}:
+        return False
+    if holds.type_of(column) is CellType.NUMBER or any(map(column.heading.ends, ("attribute", "state", "priority"))):
+        return holds.mostly(column, holds.EMAIL) or holds.holds_codes(column)
+    if holds.mostly(column, lambda value: value.isalpha() and holds.words_in_text(value) < 3, 0.5):
+        return match.hits >= max(2, min(20, max(len(target.ids), len(target.names)) / 10))
+    return match.hits >= 2 or len(column.sample[0]) >= 5
 
 
 def _yields_to(outline: Outline, match: Match) -> bool:

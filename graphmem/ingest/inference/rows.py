@@ -5,7 +5,7 @@ from graphmem.ingest.inference.keys import choose_id, choose_other_key, state_co
 from graphmem.ingest.inference.naming import allowed, cleaned
 from graphmem.ingest.inference.outline import Outline, listed
 from graphmem.ingest.inference.survey import Column
-from graphmem.ingest.inference.times import happened
+from graphmem.ingest.inference.times import happened, times
 from graphmem.ingest.profile import CellType
 
 
@@ -37,7 +37,7 @@ def naming_columns(outline: Outline) -> list[list[Column]]:
 def _quoted_ids(outline: Outline, key: Column) -> list[Column]:
     """What people call an event by: its number, where the key is the system's own id."""
     ids = [each for each in outline.columns if holds.has_id_heading(each) and outline.is_own(each.heading.stem)]
-    full = [each for each in ids if each.filled == key.filled and each.variety >= key.variety]
+    full = [each for each in ids if each.filled == key.filled and each.variety >= 0.9 * key.variety]
     readable = [each for each in (*full, key) if not holds.is_opaque(each) and not holds.is_time(each)]
     return sorted(readable, key=lambda each: each.heading.has("surrogate"))[:1]
 
@@ -56,7 +56,7 @@ def _choose_type(outline: Outline) -> None:
     if outline.record:
         outline.type = outline.record
         outline.said["record"] = f"record: {outline.record}, from the name of the {_container(outline)}"
-        known = [(stem, column) for stem, column in stems if stem and column.heading.stem.noun]
+        known = [(stem, column) for stem, column in stems[:1] if stem and column.heading.stem.noun]
         if known and not outline.is_own(known[0][1].heading.stem) and outline.kind in (None, "group"):
             outline.type = allowed(known[0][0])
             outline.said["record"] += f"; type: {outline.type}, from the heading {known[0][1].name}"
@@ -142,6 +142,7 @@ def _is_event(outline: Outline) -> tuple[bool, str]:
     if outline.name and "name" not in outline.said:
         return False, "as they have names"
     state, dated = state_column(outline), [each for each in outline.columns if holds.is_time(each)]
+    dated = [each for each in dated if each not in times(outline, "changed")]
     signs = [each for each in outline.columns if each.heading.ends("priority") or each.heading.is_("title")]
     if state and signs:
         return True, f"as they have {listed([state, signs[0]])}"

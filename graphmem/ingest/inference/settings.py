@@ -1,6 +1,5 @@
 """Writes an outline out as a profile."""
 
-import re
 from typing import Any
 
 from graphmem.ingest.inference import columns as holds
@@ -36,7 +35,6 @@ def profile_of(outline: Outline, found: dict[Column, list[Match]]) -> Profile:
         source=SOURCE,
         record=outline.record,
         recognise=recognition(outline, {column.name for column in found}),
-        spelling_patterns=_wordless(outline),
         dropped=dropped(outline),
         **settings,
     )
@@ -64,7 +62,7 @@ def _of_records(outline: Outline, found: dict[Column, list[Match]]) -> dict[str,
         "type": outline.type,
         "event": event,
         "id": outline.key.name if outline.key else "",
-        "key_without_id": _names(outline.composite),
+        "key_without_id": _names(outline.composite or _stand_ins(outline)),
         "known_by_name": is_known_by_name(outline),
         "second_id": outline.second_id.name if outline.second_id else None,
         "name": [_names(_as_spoken(outline, columns)) for columns in naming],
@@ -83,11 +81,10 @@ def _names(columns: list[Column]) -> list[str]:
     return [column.name for column in columns]
 
 
-def _wordless(outline: Outline) -> dict[re.Pattern[str], str]:
-    """A key under a heading such as `#` must be found by that heading."""
-    header, key = outline.survey.sheets[0].header, outline.key
-    lone = key and not squash(key.written) and header.count(key.written) == 1
-    return {re.compile(f"(?:{re.escape(key.written)})"): key.name} if key and lone else {}
+def _stand_ins(outline: Outline) -> list[Column]:
+    """A key under a heading such as `#` cannot be recognised, so the profile needs a key that can."""
+    wordless = outline.key and not squash(outline.key.written)
+    return [each for each in outline.columns if squash(each.written)][:2] if wordless else []
 
 
 def _as_spoken(outline: Outline, columns: list[Column]) -> list[Column]:

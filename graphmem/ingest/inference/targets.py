@@ -78,7 +78,9 @@ def by_second_ids(outline: Outline) -> list[Target]:
 
 def is_known_by_name(outline: Outline) -> bool:
     """Whether or not a table refers to it by name today: one may next week."""
-    return bool(outline.name) and not outline.is_event and not outline.second_id and outline.name[0] != [outline.key]
+    if outline.is_event or outline.second_id or not outline.name or outline.name[0] == [outline.key]:
+        return False
+    return len(outline.name[0]) > 1 or outline.name[0][0].variety >= 0.2
 
 
 def known_targets(known: list[tuple[Profile, Sheet | None]]) -> list[Target]:

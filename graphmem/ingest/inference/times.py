@@ -26,6 +26,9 @@ def _is_about_the_row(outline: Outline, rest: Phrase) -> bool:
     rest = rest.stripped("filler")
     stems = [outline.key.heading.stem] if outline.key else []
     named = outline.called.flat.startswith(rest.flat) or any(stem.names(rest) for stem in stems)
-    return (
-        named or outline.is_own(rest) or rest.flat in ("record", "row") or (rest.flat.isascii() and len(rest.flat) < 3)
-    )
+    return named or outline.is_own(rest) or rest.flat in ("record", "row") or _is_prefix(rest)
+
+
+def _is_prefix(rest: Phrase) -> bool:
+    """Such as a product's `hs_` or `u_`. What is reopened was not created then."""
+    return rest.flat.isascii() and len(rest.flat) < 3 and rest.flat not in ("re", "un")

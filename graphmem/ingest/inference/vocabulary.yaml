@@ -5,9 +5,10 @@ headings:
   id: >-
     id ids uuid guid key code number no num nr nbr ref reference identifier pk
     编号 编码 代码 单号 号码 号 标识 編號 編碼 代碼 號 番号 コード 번호 코드
-    nummer kennung schlüssel numéro n° nº identifiant référence código clave identificador folio codice numer kod номер код
+    nummer kennung schlüssel numéro n° nº identifiant référence código clave identificador folio codice numer kod номер код رقم mã
   # Of two ids, the one that is less likely to change.
   surrogate: id uuid guid pk
+  external: external ext legacy tax vat national erp crm 外部
   # Unique to a thing, and so a key where there is no id.
   serial: >-
     sku serial serial_number serial_no sn asset_tag tag_number barcode ean upc isbn vin imei plate license_plate
@@ -77,8 +78,8 @@ headings:
   public: public 公开 öffentlich
   # The ends of the names of tables of notes.
   notes: comment note reply remark 评论 回复 留言 备注 kommentar kommentare commentaire comentario
-  # By which a column may know a person, as `Owner email` does.
-  handle: email e_mail mail username login 邮箱 工号 账号
+  # By which a column may know a record, as `Owner email` and `Asset tag` do.
+  handle: email e_mail mail username login tag sku 邮箱 工号 账号
   relation: type relation relationship relation_type relationship_type link link_type kind 关系 关系类型 类型 beziehung relación
 
   # What is left of a time's heading without these words says which time it is.
@@ -145,7 +146,7 @@ nouns:
     - >-
       product item article part material 产品 商品 物料 零件 產品 製品 제품 produkt artikel produit producto artículo produto prodotto товар
     - >-
-      asset device equipment machine server host computer laptop vehicle 设备 资产 服务器 主机 车辆 設備 gerät anlage maschine
+      asset device equipment machine server host computer laptop vehicle 设备 资产 服务器 主机 车辆 設備 gerät fahrzeug anlage maschine
       équipement activo equipamento оборудование
     - application app service system database 应用 系统 服务 anwendung
     - site location store branch office warehouse building 门店 仓库 网点 standort filiale magasin tienda sucursal loja склад
@@ -156,15 +157,16 @@ nouns:
   event:
     - >-
       ticket case incident issue request complaint problem bug defect task outage alert alarm
-      工单 故障 投诉 问题 事件 任务 告警 报修 工單 チケット 問い合わせ 障害 문의 störung anfrage vorfall aufgabe demande réclamation
+      工单 故障 投诉 问题 事件 任务 告警 报修 报修单 维修单 工單 チケット 問い合わせ 障害 문의 störung anfrage vorfall aufgabe demande réclamation
       incidencia solicitud reclamo chamado segnalazione melding zgłoszenie заявка обращение инцидент
     - >-
-      order purchase sale 订单 訂單 注文 受注 주문 bestellung bestell auftrag aufträge commande pedido venta venda ordine bestelling
+      order purchase sale 订单 采购单 销售单 报价单 申请单 单据 訂單 注文 受注 주문 bestellung bestell auftrag aufträge commande pedido venta venda ordine bestelling
       zamówienie sipariş заказ
     - invoice payment transaction refund 发票 付款 回款 交易 流水 rechnung zahlung facture paiement factura pago fatura fattura платеж
-    - shipment delivery 发货 运单 lieferung livraison envío entrega
+    - shipment delivery 发货 运单 发货单 入库单 出库单 lieferung livraison envío entrega
     - >-
       call meeting visit activity interaction appointment booking reservation inspection repair maintenance change deployment event
+      feedback encounter 反馈
       通话 会议 拜访 跟进 维修 巡检 保养 变更 预约 anruf besuch termin wartung appel visite intervention llamada visita звонок
     - log history journal comment 日志 历史 记录 履歴 protokoll verlauf historique historial журнал
 
