@@ -65,9 +65,8 @@ def measure(file: Path | None, truth: str, ignore: list[str], seed: int, entitie
     if file:
         print(f"{file.name}: {score(_read(file, truth, ignore), seed)}")
     elif entities:
-        print(
-            f"{score(companies(entities, seed), seed)}, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB"
-        )
+        result = score(companies(entities, seed), seed)
+        print(f"{result}, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
     else:
         for rows in LISTS:
             print(f"{rows.__name__}: {score(rows(1200, seed), seed)}")

@@ -67,6 +67,8 @@ def test_a_sure_pair_says_why():
                 ("常州市华辰纺织有限公司", "华辰纺织（常州）有限公司"),
             ),
         ),
+        (ORG, two("street", "广东省深圳市南山区科技园深南大道10000号", "深圳南山深南大道10000号")),
+        (ORG, named("Wisła Sp. z o.o.", "WISŁA", **HOME)),
         (PERSON, two("email", "jose@harbor.com", "Jose+crm@Harbor.com", ("José Núñez", "NUNEZ, Jose"))),
         (PERSON, named("Robert Okafor", "Dr Bob Okafor", **HOME)),
         (PERSON, named("Okafor Chidi", "Chidi Okafro", **HOME)),
@@ -104,6 +106,7 @@ DIFFERENT_THINGS = [
     (THING, two("serial", "CZ44710", "CZ44711", ("ThinkPad T14", "ThinkPad T14"))),
     (ORG, named("Harbor Plant 2", "Harbor Plant 3", domain="harbor.com", **HOME)),
     (ORG, named("Little Acorns II", "Little Acorns III", **HOME)),
+    (ORG, named("Harbor Plant A", "Harbor Plant B", **HOME)),
     (ORG, named("华辰机械一厂", "华辰机械二厂", **HOME)),
     (ORG, named("Harbor Logistics", "Harbor Finance", domain="harbor.com", **HOME)),
     (ORG, named("Harbor Ltd", "Harbor Holdings Ltd", domain="harbor.com", **HOME)),
@@ -157,6 +160,26 @@ def test_a_serial_number_on_fifteen_machines_is_no_evidence():
 def test_a_switchboard_does_not_make_two_namesakes_one():
     names = ["Wei Li", "Wei Li", "Ana Ruiz", "Tom Okafor", "Ingrid Berg", "Paolo Conti"]
     assert groups(named(*names, phone="555-014-2277"), PERSON) == []
+
+
+def test_a_row_that_fills_the_whole_list_is_still_one_thing():
+    assert groups(named(*["Acme Inc."] * 300, street="4 Mill Rd"), ORG) == [list(range(300))]
+
+
+def test_a_file_of_nothing_but_company_names_is_matched_on_them():
+    records = named("Acme Inc.", "ACME Incorporated", "Acme Foods Inc.", "Harbor Plant 2", "Harbor Plant 3")
+    assert groups(records) == [[0, 1]]
+    assert groups(named("Ana Ruiz", "Ana Ruiz")) == []
+
+
+def test_a_file_of_nothing_but_addresses_is_matched_on_them():
+    lines = ["4 Mill Road", "4 Mill Rd.", "6 Mill Rd", "4 Mill Rd Apt 2", "4 Mill Rd #2", "4 Mill Rd Apt 3"]
+    assert groups([{"address": line} for line in lines]) == [[0, 1], [3, 4]]
+
+
+def test_a_name_and_an_address_in_one_cell_are_told_apart():
+    cells = ["Acme Ltd, 4 Mill Road, Dunmore", "ACME Limited 4 Mill Rd", "Acme Ltd, 90 Dock St", "Quill, 4 Mill Rd"]
+    assert groups(named(*cells)) == [[0, 1]]
 
 
 def test_only_comparable_pairs_are_returned():
@@ -233,9 +256,9 @@ def test_the_command_prints_clusters_by_name(tmp_path):
 
 
 def test_neither_an_ignored_column_nor_the_id_is_evidence(tmp_path):
-    assert json.loads(run(tmp_path, LIST, "--id", "ref", "--ignore", "address", "--json"))["pairs"] == []
-    by_phone = "phone,company\n555-014-2277,Acme Inc.\n(555) 014 2277,Acme Inc.\n"
-    assert json.loads(run(tmp_path, by_phone, "--id", "phone", "--json"))["pairs"] == []
+    text = "ref,name,phone\n1,Ana Ruiz,555-014-2277\n2,Ana Ruiz,(555) 014 2277\n"
+    choices = (["--id", "ref"], ["--id", "ref", "--ignore", "phone"], ["--id", "phone"])
+    assert [len(json.loads(run(tmp_path, text, *flags, "--json"))["pairs"]) for flags in choices] == [1, 0, 0]
 
 
 @pytest.mark.parametrize(

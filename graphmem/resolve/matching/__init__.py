@@ -1,13 +1,13 @@
 """Which records describe the same person, organisation or thing. Pure, deterministic, and in need of no labels."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import product
 
 import numpy as np
 
-from graphmem.resolve.matching import blocking, guards, weights
+from graphmem.resolve.matching import bare, blocking, guards, weights
 from graphmem.resolve.matching.columns import Columns, infer
 from graphmem.resolve.matching.compared import Compared
 from graphmem.resolve.matching.fields import fields_of
@@ -29,22 +29,21 @@ def match(
 ) -> list[Pair]:
     """The sure and the doubtful pairs. `comparable` is asked, lower index first, whether a pair may be returned."""
     columns = _columns(records)
-    kind, roles = infer(columns, kind)
+    of, roles = infer(columns, kind)
     if len(records) < 2 or not roles:
         return []
-    fields = fields_of(columns, roles, kind)
-    pairs = blocking.candidates(fields)
-    codes = [weights.compare(field, pairs) for field in fields]
-    probabilities = weights.probabilities(fields, pairs, codes)
-    rare = _share_a_rare_name(fields[0], pairs)
-    notable = (probabilities >= DOUBTFUL) | rare
-    judged = [
-        _judge(Compared(kind, fields, left, right), float(probabilities[at]), bool(rare[at]))
-        for at, (left, right) in zip(np.flatnonzero(notable), pairs[notable].tolist(), strict=True)
+    if kind is None and of == "organisation":
+        columns, roles = bare.with_addresses_apart(columns, roles)
+    fields = fields_of(columns, roles, of)
+    stand_ins = _stand_ins(fields)
+    is_bare = kind is None and bare.is_bare(fields, roles)
+    found = [
+        pair
+        for left, right, probability, has_rare_name in _notable(fields, stand_ins, every=is_bare)
         if comparable is None or comparable(left, right)
+        if (pair := _judge(Compared(of, fields, left, right), probability, has_rare_name, is_bare))
     ]
-    found = [pair for pair in judged if pair]
-    return without_settled(len(records), without_bad_chains(found, _stand_ins(fields), partial(_apart, kind, fields)))
+    return without_settled(len(records), without_bad_chains(found, stand_ins, partial(_apart, of, fields)))
 
 
 def describe(records: Records) -> tuple[Kind, dict[str, Role]]:
@@ -58,6 +57,16 @@ def _columns(records: Records) -> Columns:
     return {heading: [cleaned(record.get(heading) or "") for record in records] for heading in headings}
 
 
+def _notable(fields: list[Field], stand_ins: list[int], every: bool) -> Iterator[tuple[int, int, float, bool]]:
+    """The pairs to put before the guards, each with its probability and whether it shares a rare name."""
+    pairs = blocking.candidates(fields)
+    probabilities = weights.probabilities(fields, pairs, [weights.compare(field, pairs) for field in fields])
+    rare = _share_a_rare_name(fields[0], pairs)
+    copies = np.equal(*np.array(stand_ins)[pairs].T)
+    notable = (probabilities >= DOUBTFUL) | rare | copies | every
+    return zip(*(each[notable].tolist() for each in (pairs[:, 0], pairs[:, 1], probabilities, rare)), strict=True)
+
+
 def _share_a_rare_name(names: Field, pairs: blocking.Pairs) -> np.typing.NDArray[np.bool_]:
     keys = [name.key if name else "" for name in names.values]
     counts = Counter(keys)
@@ -66,12 +75,14 @@ def _share_a_rare_name(names: Field, pairs: blocking.Pairs) -> np.typing.NDArray
     return np.asarray((sides[:, 0] == sides[:, 1]) & (sides[:, 0] >= 0))
 
 
-def _judge(pair: Compared, probability: float, has_rare_name: bool) -> Pair | None:
+def _judge(pair: Compared, probability: float, has_rare_name: bool, is_bare: bool) -> Pair | None:
     if guards.conflict(pair):
         return None
+    if is_bare and bare.agree(pair):
+        return Pair(pair.left, pair.right, max(probability, SURE), True, pair.reason)
     if guards.is_plain(pair):
         probability = max(probability, SURE)
-    if probability < DOUBTFUL and guards.is_contradicted(pair):
+    if probability < DOUBTFUL and (guards.is_contradicted(pair) or not has_rare_name):
         return None
     doubt = guards.doubt(pair)
     sure = probability >= SURE and not doubt

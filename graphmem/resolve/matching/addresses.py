@@ -21,6 +21,8 @@ _RANGE = re.compile(r"^\W*(\d+) *[-/&] *(\d+)\b")
 _POST_BOX = re.compile(r"(?:p\.? ?o\.? ?box|post office box|box|postfach) *#? *(\d+)")
 POSTCODE_AT_END = re.compile(r"(?i)(?<=[ ,])(\d{5}|[a-z]{1,2}\d\w? \d[a-z]{2})(?:-\d{4})?(?:[ ,]+(?:usa?|uk))?$")
 _GLUED_TYPE = re.compile(r"(?<=[a-z]{3})(strasse|str|straat|street)\b")
+# Whatever province, town and district come before it, a road is told by the end of its name.
+_ROAD = re.compile(r".{2}[东南西北中]?\d*(?:大道|大街|[路街道巷])$")
 _DISTRICT = re.compile(r"^(?:.{2,7}?(?:省|自治区))?(?:.{2,4}?市)?(?:.{1,6}?[区县])?(?:.{2,4}?(?:镇|街道))?(?=.{3})")
 _CHINESE = re.compile(r"(?P<road>.+?(?:大道|大街|[路街道巷]))(?:(?P<house>\d+)号?)?(?P<unit>.*)")
 
@@ -77,9 +79,14 @@ def _same_street(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
     if a[0].isdecimal() or b[0].isdecimal():
         return a[0] == b[0]
     if HAN_RUN.match(a[0]):
-        return len(shorter) == 1 == len(longer) and (a[0].endswith(b[0]) or b[0].endswith(a[0]))
+        return len(shorter) == 1 == len(longer) and _ends_alike(a[0], b[0])
     whole = "".join(shorter)
     return any(within_typos(whole, "".join(longer[:count])) for count in range(1, len(longer) + 1))
+
+
+def _ends_alike(a: str, b: str) -> bool:
+    """深南大道 may have kept one character of the district before it."""
+    return a.endswith(b) or b.endswith(a) or (len(a) == len(b) > 4 and a[1:] == b[1:])
 
 
 def _similar_houses(a: str, b: str) -> bool:
@@ -131,7 +138,8 @@ def _chinese(text: str) -> Address:
     local = _DISTRICT.sub("", "".join(words(text)))
     if found := _CHINESE.fullmatch(local):
         unit = "".join(re.findall(r"\d+", found["unit"])[-1:])
-        return Address((found["house"],) if found["house"] else (), (found["road"],), unit=unit)
+        road = end[0] if (end := _ROAD.search(found["road"])) else found["road"]
+        return Address((found["house"],) if found["house"] else (), (road,), unit=unit)
     houses = tuple(re.findall(r"\d+", local)[:1])
     return Address(houses, tuple(re.findall(r"^\D+", local)), is_street=bool(houses))
 

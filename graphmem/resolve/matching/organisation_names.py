@@ -12,6 +12,7 @@ from graphmem.text.names import _CHINESE_PLACES, COMPANY_WORD
 from graphmem.text.terms import HAN, HAN_RUN
 
 _FORMS = spellings("legal_forms")
+_LEADING_FORMS = listed("leading_legal_forms")
 _COMPANIONS = listed("legal_companions")
 _FILLERS = listed("fillers")
 _ABBREVIATIONS = spellings("abbreviations")
@@ -57,7 +58,8 @@ def parse(text: str) -> OrganisationName:
 
 
 def is_trade_or_place(word: str) -> bool:
-    return word in _TRADES or bool(_CHINESE_WORD.fullmatch(word))
+    """Also the letter of Plant A."""
+    return word in _TRADES or bool(_CHINESE_WORD.fullmatch(word) or re.fullmatch("[a-d]", word))
 
 
 def _is_personal(text: str, parts: tuple[str, ...]) -> bool:
@@ -77,6 +79,8 @@ def _without_form(written: list[str]) -> tuple[list[str], str]:
     kept, form = list(written), ""
     while len(kept) > 1 and (kept[-1] in _FORMS or kept[-1] in _COMPANIONS or kept[-1] == "the"):
         form = _FORMS.get(kept.pop(), form)
+    if len(kept) > 1 and kept[0] in _LEADING_FORMS:
+        form = _FORMS[kept.pop(0)]
     return kept, form
 
 
