@@ -62,46 +62,67 @@ def note_of(draft: Draft, profile: Profile, origin: Origin) -> Reference:
 
 
 def attach(ledger: Ledger, changes: ChangeSet, notes: Mapping[int, Reference]) -> list[Verdict]:
-    """The notes are by line. One whose event is missing waits for it."""
-    waiting = {each.owner: each for each in ledger.references(note.owner for note in notes.values())}
-    notes = {line: _as_first_scoped(note, waiting.get(note.owner)) for line, note in notes.items()}
-    bearers = ledger.bearers(key for note in notes.values() for key in keys_of(note))
-    found = {line: ends[0].id for line, note in notes.items() if len(ends := targets(note, bearers)) == 1}
-    events = ledger.memories(set(found.values()))
-    facts = ledger.records(ledger.states({note.owner: note.scope for note in notes.values()}))
-    links = ledger.open_links(fact.id for fact in facts.values())
-    current, verdicts = dict(events), []
-    for line, note in notes.items():
-        event, earlier, fact = current.get(found.get(line, "")), waiting.get(note.owner), facts.get(note.owner)
-        held = fact if fact and not fact.undone else None
-        update = Update.model_validate_json(note.note or "")
-        scope = (held or event or note).scope if note.inherits_scope else note.scope
-        appended = next((each for each in event.updates if each.key == update.key), None) if event else None
-        inside = bool(event and not held and scope == event.scope)
-        touched = [scope, *(each.scope for each in (earlier, held, event if appended else None) if each)]
-        if refused := next((each for each in touched if not ledger.may_write(each)), None):
-            verdicts.append(Verdict(line, Outcome.REJECTED, f"this key may not write to the scope {refused}"))
-            continue
-        if not event:
-            same = bool(earlier and (_text(earlier), earlier.scope) == (update.text, note.scope))
-            changes.references += [] if same else [note]
-        elif inside:
-            same = bool(appended and appended.text == update.text)
-            current[event.id] = replace(event, updates=with_notes(event.updates, [update]))
-        else:
-            same = bool(held and (held.text, held.scope) == (update.text, scope))
-            current[event.id] = replace(event, updates=tuple(each for each in event.updates if each is not appended))
-            if not same:
-                after = _as_fact(note, update, scope, fact)
-                save_about(changes, fact, after, event.id, [link for link in links if link.start == after.id])
-        changes.withdrawn += [earlier] if earlier and (event or not same) else []
-        outcome = Outcome.UNCHANGED if same else Outcome.UPDATED if earlier or appended or held else Outcome.CREATED
-        verdicts.append(
-            Verdict(line, outcome, sample=f"a note on {caption(event.name, SAMPLE) if event else note.value}")
-        )
-    for id_, event in current.items():
-        changes.save(events[id_], event)
+    """The notes are by line."""
+    journal = _Journal(ledger, changes, list(notes.values()))
+    verdicts = [journal.enter(line, note) for line, note in notes.items()]
+    for id_, event in journal.events.items():
+        changes.save(journal.stored[id_], event)
     return verdicts
+
+
+class _Journal:
+    """One batch of notes, with their events and what earlier imports made of them."""
+
+    def __init__(self, ledger: Ledger, changes: ChangeSet, notes: list[Reference]) -> None:
+        self._ledger, self._changes = ledger, changes
+        self._waiting = {each.owner: each for each in ledger.references(note.owner for note in notes)}
+        bearers = ledger.bearers(key for note in notes for key in keys_of(note))
+        self._subjects = {note.owner: ends[0].id for note in notes if len(ends := targets(note, bearers)) == 1}
+        self.stored = ledger.memories(set(self._subjects.values()))
+        self.events = dict(self.stored)
+        self._facts = ledger.records(ledger.states({note.owner: note.scope for note in notes}))
+        self._links = ledger.open_links(fact.id for fact in self._facts.values())
+
+    def enter(self, line: int, note: Reference) -> Verdict:
+        earlier, event = self._waiting.get(note.owner), self.events.get(self._subjects.get(note.owner, ""))
+        note = _as_first_scoped(note, earlier)
+        fact = found if (found := self._facts.get(note.owner)) and not found.undone else None
+        holder = event if event and any(each.key == note.owner for each in event.updates) else None
+        scope = (fact or event or note).scope if note.inherits_scope else note.scope
+        for each in (scope, *(place.scope for place in (earlier, fact, holder) if place)):
+            if not self._ledger.may_write(each):
+                return Verdict(line, Outcome.REJECTED, f"this key may not write to the scope {each}")
+        if not event:
+            changed = self._wait(note, earlier)
+        elif scope == event.scope and not fact:
+            changed = self._append(note, event)
+        else:
+            changed = self._set_apart(note, event, scope)
+        self._changes.withdrawn += [earlier] if earlier and (event or changed) else []
+        outcome = (
+            Outcome.UNCHANGED if not changed else Outcome.UPDATED if earlier or fact or holder else Outcome.CREATED
+        )
+        return Verdict(line, outcome, sample=f"a note on {caption(event.name, SAMPLE) if event else note.value}")
+
+    def _wait(self, note: Reference, earlier: Reference | None) -> bool:
+        if earlier and (_update(earlier).text, earlier.scope) == (_update(note).text, note.scope):
+            return False
+        self._changes.references.append(note)
+        return True
+
+    def _append(self, note: Reference, event: Memory) -> bool:
+        updates = with_notes(event.updates, [_update(note)])
+        self.events[event.id] = replace(event, updates=updates)
+        return updates != event.updates
+
+    def _set_apart(self, note: Reference, event: Memory, scope: str) -> bool:
+        before, update = self._facts.get(note.owner), _update(note)
+        self.events[event.id] = replace(event, updates=tuple(x for x in event.updates if x.key != note.owner))
+        if before and not before.undone and (before.text, before.scope) == (update.text, scope):
+            return False
+        after = _as_fact(note, update, scope, before)
+        save_about(self._changes, before, after, event.id, [link for link in self._links if link.start == after.id])
+        return True
 
 
 def _as_first_scoped(note: Reference, earlier: Reference | None) -> Reference:
@@ -110,8 +131,8 @@ def _as_first_scoped(note: Reference, earlier: Reference | None) -> Reference:
     return replace(note, scope=earlier.scope, inherits_scope=False) if earlier and narrowed else note
 
 
-def _text(note: Reference) -> str | None:
-    return Update.model_validate_json(note.note or "").text
+def _update(note: Reference) -> Update:
+    return Update.model_validate_json(note.note or "")
 
 
 def _as_fact(note: Reference, update: Update, scope: str, before: Memory | None) -> Memory:
