@@ -120,7 +120,7 @@ def test_rejected_rows_can_be_mended_and_fed_back(world, ana):
 
 def test_a_name_stands_in_until_its_record_comes_and_is_then_the_same(world, ana):
     world.load(INCIDENTS)
-    users = f"sys_id,user_name,name,email,first_name,last_name\n{'a' * 32},beth,Beth Anglin,b@example.com,Beth,Anglin"
+    users = f"sys_id,user_name,name,email,vip,locked_out\n{'a' * 32},beth,Beth Anglin,b@example.com,false,false"
     assert world.load(users)["merged"] == 1
     context = ana.context("What is Beth Anglin working on?")
     assert ("Disk full" in context, "Unsure" in context) == (True, False)

@@ -51,8 +51,8 @@ RETURN properties(r) AS reference
 MATCH (r:Reference)
 WHERE r.waiting_in = $source AND r.id > $cursor AND r.space IN $spaces
 WITH r ORDER BY r.waiting_in, r.id LIMIT $limit
-RETURN collect([r.id, r.owner, r.column, r.scope, r.start, r.end, coalesce(r.others, []), r.label_key, r.to, r.value,
-                r.named IS NOT NULL AND r.label IS NOT NULL]) AS waiting
+RETURN collect([r.id, r.owner, r.column, r.scope, r.start, r.end, coalesce(r.others, []), r.label_key, r.to,
+                coalesce(r.label, r.value), r.named IS NOT NULL AND r.label IS NOT NULL]) AS waiting
 
 // name: inferred_profiles
 MATCH (p:InferredProfile {source: $source})

@@ -15,7 +15,7 @@ class BadRow(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    line: int  # in a format with no lines, the record's number
+    line: int  # in a format with no lines, the record's number; no two rows of a sheet share one
     cells: list[str]  # stripped, and as many as the header has; with a fault, whatever could be read
     fault: BadRow | None = None
 

@@ -41,12 +41,13 @@ class Waiting(NamedTuple):
     others: Iterable[str]
     label_key: str | None
     to: str | None
-    value: str | None
+    value: str | None  # the target's name if that is known, else its id
     can_stand_in: bool
 
     @classmethod
     def of(cls, reference: Reference) -> "Waiting":
-        return cls._make([*(getattr(reference, name) for name in cls._fields[:-1]), reference.can_stand_in])
+        shared = (getattr(reference, name) for name in cls._fields[:-2])
+        return cls._make([*shared, reference.label or reference.value, reference.can_stand_in])
 
 
 def record_states(gate: Gate, keys: Iterable[str]) -> dict[str, list[RecordState]]:

@@ -14,11 +14,12 @@ _Fault = tuple[str | None, str]
 class Spool:
     def __init__(self, scratch: Path) -> None:
         self._file = Path(tempfile.mkdtemp(dir=scratch), "rows")
-        self._written = 0
+        self._written = self._line = 0
         self._batch: list[tuple[int, list[str], _Fault | None]] = []
 
     def add(self, line: int, cells: list[str], fault: BadRow | None = None) -> None:
-        self._batch.append((line, cells, (fault.column, fault.cause) if fault else None))
+        self._line = max(line, self._line + 1)  # records that share a line are counted on, so each has its own number
+        self._batch.append((self._line, cells, (fault.column, fault.cause) if fault else None))
         if len(self._batch) == BATCH:
             self.flush()
 
