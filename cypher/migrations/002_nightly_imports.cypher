@@ -48,3 +48,18 @@ SET r.record = 'ci_relationship', r.to = 'ci'
 MATCH (r:Reference)
 WHERE NOT r.id STARTS WITH r.owner
 SET r.id = r.owner + '-' + r.id
+
+// name: job_kind
+CREATE INDEX job_kind IF NOT EXISTS FOR (j:QueuedJob) ON (j.kind, j.due)
+
+// name: upload_id
+CREATE CONSTRAINT upload_id IF NOT EXISTS FOR (u:Upload) REQUIRE u.id IS UNIQUE
+
+// name: upload_submitter
+CREATE INDEX upload_submitter IF NOT EXISTS FOR (u:Upload) ON u.submitter
+
+// name: upload_sweep
+CREATE INDEX upload_sweep IF NOT EXISTS FOR (u:Upload) ON u.sweep_at
+
+// name: upload_chunk
+CREATE CONSTRAINT upload_chunk IF NOT EXISTS FOR (c:UploadChunk) REQUIRE (c.upload, c.blob, c.number) IS UNIQUE

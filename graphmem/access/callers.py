@@ -16,6 +16,32 @@ def authenticate(database: Database, token: str, acting_for: str | None = None) 
     found = accounts.credentials(database, id_, person_named) if (id_ := id_in(token)) else None
     if not found or not opens(token, found.key):
         raise Unauthenticated("This key is not known: make one with `graphmem keys create`.")
+    return _caller(database, found, person_named)
+
+
+def key_holder(database: Database, key_id: str) -> Caller:
+    """For a job: whoever queued it was authenticated then, and has the rights that the key gives now."""
+    if not (found := accounts.credentials(database, key_id, None)):
+        raise Unauthenticated("This key no longer exists.")
+    return _caller(database, found, None)
+
+
+def local_caller(database: Database, tenant: str) -> Caller:
+    """The command line. Whoever runs it holds Neo4j's password anyway, so it holds the tenant's scopes and roles."""
+    user = f"local:{getpass.getuser()}"
+    return Caller(
+        tenant=checked_name(tenant),
+        own_scope="org",
+        reads=accounts.expand(database, tenant, [EVERYONE, "org"]),
+        writes=frozenset([EVERYONE]),
+        roles=frozenset(Role),
+        user=user,
+        agent="command-line",
+        principal=accounts.principal(database, tenant, user).id,
+    )
+
+
+def _caller(database: Database, found: accounts.Credentials, person_named: str | None) -> Caller:
     key = found.key
     if key.status != "active":
         raise Unauthenticated(f"This key is {key.status}.")
@@ -33,21 +59,6 @@ def authenticate(database: Database, token: str, acting_for: str | None = None) 
         principal=person.id if person else None,
         entity=person.entity if person else None,
         key=key.id,
-    )
-
-
-def local_caller(database: Database, tenant: str) -> Caller:
-    """The command line. Whoever runs it holds Neo4j's password anyway, so it holds the tenant's scopes and roles."""
-    user = f"local:{getpass.getuser()}"
-    return Caller(
-        tenant=checked_name(tenant),
-        own_scope="org",
-        reads=accounts.expand(database, tenant, [EVERYONE, "org"]),
-        writes=frozenset([EVERYONE]),
-        roles=frozenset(Role),
-        user=user,
-        agent="command-line",
-        principal=accounts.principal(database, tenant, user).id,
     )
 
 

@@ -10,10 +10,11 @@ from typing import Annotated
 import typer
 
 from graphmem import worker
+from graphmem.access.callers import local_caller
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session, show
 from graphmem.model.errors import SetupError
 from graphmem.settings import Settings
-from graphmem.store import graph
+from graphmem.store import graph, jobs
 from graphmem.store.database import connect
 from graphmem.store.gate import Gate
 from graphmem.text.embedder import load_embedder
@@ -40,7 +41,7 @@ def serve(
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
         sys.stdout.flush()
-        with worker.in_background(database, embedder) if with_worker else nullcontext():
+        with worker.in_background(settings, database, embedder) if with_worker else nullcontext():
             # No access log: addresses hold the names that people search for, and the audit trail has the rest.
             uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
 
@@ -50,11 +51,16 @@ def work(
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
-    """Run queued work, such as making the vectors of a large import."""
-    with session(tenant) as (database, caller):
-        embedder = load_embedder(Settings().cache)
+    """Run queued work: uploaded imports, and the vectors of large ones."""
+    settings = Settings()
+    with session(tenant) as (database, _):
+        embedder = load_embedder(settings.cache)
         if not until_done:
-            worker.work(database, embedder, Event())
+            with worker.in_background(settings, database, embedder):
+                Event().wait()
+        with progress("Importing", jobs.unfinished(database, jobs.IMPORT, tenant)) as advance:
+            worker.finish_imports(settings, database, tenant, advance)
+        caller = local_caller(database, tenant)  # with the scopes that those imports have made
         with progress("Working", graph.backlog(Gate(database.read, caller))) as advance:
             worker.drain(database, embedder, caller.spaces, advance)
         left = graph.backlog(Gate(database.read, caller))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from graphmem.model.caller import Caller, space_of
 from graphmem.model.clock import now
@@ -10,9 +10,10 @@ from graphmem.model.ids import new_id
 from graphmem.model.memory import Memory
 from graphmem.store.audit import author
 from graphmem.store.database import Database
-from graphmem.store.queries import SYSTEM, Run
+from graphmem.store.queries import SYSTEM, Row, Run
 
 EMBED = "embed"
+IMPORT = "import"
 MEMORIES_IN_A_JOB = 100
 LEASE = timedelta(minutes=2)
 MOST_ATTEMPTS = 8
@@ -23,7 +24,10 @@ class Job:
     id: str
     kind: str
     memories: list[str]
-    attempts: int
+    attempts: int  # also tells this lease from a later one
+
+    def retry_at(self) -> datetime:
+        return now() + timedelta(seconds=2**self.attempts)
 
 
 def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None:
@@ -31,7 +35,7 @@ def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None
     by_space = defaultdict(list)
     for memory in memories:
         by_space[space_of(caller.tenant, memory.scope)].append(memory.id)
-    shared = author(caller) | {"kind": kind, "due": now(), "attempts": 0}
+    shared = _due_now(caller, kind)
     rows = [
         shared | {"id": new_id(), "space": space, "memories": ids[i : i + MEMORIES_IN_A_JOB]}
         for space, ids in by_space.items()
@@ -41,9 +45,26 @@ def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None
         run(SYSTEM["enqueue_jobs"], rows=rows)
 
 
-def lease(database: Database, spaces: list[str] | None = None, length: timedelta = LEASE) -> Job | None:
-    rows = database.write(SYSTEM["lease_job"], now=now(), until=now() + length, spaces=spaces)
+def enqueue_import(run: Run, caller: Caller, upload: str) -> None:
+    """Its memories are not known yet, so the upload stands for them: it counts as one in its submitter's backlog."""
+    own = {"id": upload, "space": space_of(caller.tenant, caller.own_scope), "memories": [upload]}
+    run(SYSTEM["enqueue_jobs"], rows=[_due_now(caller, IMPORT) | own])
+
+
+def lease(
+    database: Database,
+    spaces: list[str] | None = None,
+    length: timedelta = LEASE,
+    *,
+    kind: str = EMBED,
+    tenant: str | None = None,
+) -> Job | None:
+    rows = database.write(SYSTEM["lease_job"], kind=kind, spaces=spaces, tenant=tenant, now=now(), until=now() + length)
     return Job(**rows[0]) if rows else None
+
+
+def unfinished(database: Database, kind: str, tenant: str) -> int:
+    return int(database.read(SYSTEM["unfinished_jobs"], kind=kind, tenant=tenant)[0]["jobs"])
 
 
 def finish(database: Database, job: Job) -> None:
@@ -52,5 +73,9 @@ def finish(database: Database, job: Job) -> None:
 
 def fail(database: Database, job: Job, error: Exception) -> None:
     """Retry later and later, then set it aside. Only the error's type is kept, as its message may hold content."""
-    due = now() + timedelta(seconds=2**job.attempts) if job.attempts < MOST_ATTEMPTS else None
+    due = job.retry_at() if job.attempts < MOST_ATTEMPTS else None
     database.write(SYSTEM["fail_job"], id=job.id, due=due, error=type(error).__name__)
+
+
+def _due_now(caller: Caller, kind: str) -> Row:
+    return author(caller) | {"kind": kind, "due": now(), "attempts": 0}

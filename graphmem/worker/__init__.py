@@ -1,53 +1,75 @@
-"""The job loop. Any number of workers can share one store."""
+"""The job loops. Any number of workers can share one store."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
 from graphmem.model.errors import Unavailable
+from graphmem.settings import Settings
 from graphmem.store import jobs
 from graphmem.store.database import Database
 from graphmem.store.derived import fill_vectors
 from graphmem.text.embedder import Embedder
+from graphmem.worker.imports import run_import, tidy
 
 IDLE_SECONDS = 0.5
+TIDY_SECONDS = 60.0
 _log = logging.getLogger(__name__)
 
 
-def work(database: Database, embedder: Embedder, stop: Event) -> None:
-    """Run jobs until told to stop, and outlast any outage of Neo4j."""
-    while not stop.is_set():
-        try:
-            busy = _run_one(database, embedder, None)
-        except Unavailable:
-            busy = 0
-        except Exception:
-            _log.exception("The worker could not take a job")
-            busy = 0
-        if not busy:
-            stop.wait(IDLE_SECONDS)
-
-
 @contextmanager
-def in_background(database: Database, embedder: Embedder) -> Iterator[None]:
+def in_background(settings: Settings, database: Database, embedder: Embedder) -> Iterator[None]:
+    """Each kind of work has its own loop, so that a long import keeps no vector waiting."""
     stop = Event()
-    thread = Thread(target=work, args=(database, embedder, stop), name="worker", daemon=True)
-    thread.start()
+    loops: dict[str, tuple[Callable[[], object], float]] = {
+        "vectors": (lambda: _embed_one(database, embedder, None), IDLE_SECONDS),
+        "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
+        "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
+    }
+    threads = [Thread(target=_repeat, args=(*loop, stop), name=name, daemon=True) for name, loop in loops.items()]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stop.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
 def drain(database: Database, embedder: Embedder, spaces: list[str], advance: Callable[[int], None]) -> None:
-    """Run these spaces' jobs until none is due."""
-    while done := _run_one(database, embedder, spaces):
+    """Make these spaces' vectors until none is due."""
+    while done := _embed_one(database, embedder, spaces):
         advance(done)
 
 
-def _run_one(database: Database, embedder: Embedder, spaces: list[str] | None) -> int:
+def finish_imports(settings: Settings, database: Database, tenant: str, advance: Callable[[int], None]) -> None:
+    """Run the tenant's imports, and wait for those that another worker has, as it may be dead."""
+    while jobs.unfinished(database, jobs.IMPORT, tenant):
+        if run_import(settings, database, Event(), tenant):
+            advance(1)
+        else:
+            time.sleep(IDLE_SECONDS)
+    tidy(settings, database)
+
+
+def _repeat(step: Callable[[], object], pause: float, stop: Event) -> None:
+    """Until told to stop, outlasting any outage of Neo4j. A step says whether it found work."""
+    while not stop.is_set():
+        try:
+            busy = step()
+        except Unavailable:
+            busy = False
+        except Exception:
+            _log.exception("The worker could not take a job")
+            busy = False
+        if not busy:
+            stop.wait(pause)
+
+
+def _embed_one(database: Database, embedder: Embedder, spaces: list[str] | None) -> int:
     """Returns how many memories the job held."""
     if not (job := jobs.lease(database, spaces)):
         return 0

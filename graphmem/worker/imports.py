@@ -1,0 +1,89 @@
+"""Runs each uploaded import in a process of its own, as it would otherwise take the interpreter from recall."""
+
+import logging
+import multiprocessing
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Event
+
+from graphmem.model.clock import now
+from graphmem.model.errors import Unavailable
+from graphmem.settings import Settings
+from graphmem.store import jobs, uploads
+from graphmem.store.attempts import LEASE, Attempt
+from graphmem.store.database import Database
+from graphmem.worker import import_process
+
+RENEWAL_SECONDS = 2.0
+FORSAKEN_SECONDS = 600  # a folder that no worker has touched for so long is a dead one's
+GAVE_UP = (
+    f"The import was interrupted {jobs.MOST_ATTEMPTS} times, and is given up; the worker's log has the causes. "
+    "What it loaded stays: upload the files again to load the rest."
+)
+_log = logging.getLogger(__name__)
+
+
+def run_import(settings: Settings, database: Database, stop: Event, tenant: str | None = None) -> bool:
+    """Says whether one was due."""
+    if not (job := jobs.lease(database, length=LEASE, kind=jobs.IMPORT, tenant=tenant)):
+        return False
+    attempt = Attempt(database, job)
+    if job.attempts > jobs.MOST_ATTEMPTS:
+        attempt.fail(GAVE_UP)
+    elif upload := attempt.start():
+        try:
+            _supervise(settings, attempt, upload, stop)
+        finally:  # of no effect if it has ended
+            attempt.hand_back(now() if stop.is_set() else job.retry_at())
+    uploads.sweep(database, job.id)
+    return True
+
+
+def tidy(settings: Settings, database: Database) -> None:
+    for folder in _folders(settings).glob("*"):
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime < time.time() - FORSAKEN_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+    uploads.sweep(database)
+
+
+def _supervise(settings: Settings, attempt: Attempt, upload: uploads.Upload, stop: Event) -> None:
+    """Until the process ends, the worker stops, or another worker has the job."""
+    folder = _new_folder(settings, attempt.job)
+    task = (settings, attempt.job, upload, folder)
+    process = multiprocessing.get_context("spawn").Process(target=import_process.main, args=task, name="import")
+    process.start()
+    try:
+        while process.is_alive() and not stop.is_set() and _renewed(attempt, folder):
+            process.join(RENEWAL_SECONDS)
+        if process.exitcode:
+            _log.warning("Import %s ended with code %d, on attempt %d", upload.id, process.exitcode, upload.attempts)
+    finally:
+        process.kill()
+        process.join()
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _renewed(attempt: Attempt, folder: Path) -> bool:
+    """During an outage nobody else can take the job either."""
+    with suppress(FileNotFoundError):
+        os.utime(folder)
+    try:
+        return attempt.renew()
+    except Unavailable:
+        return True
+
+
+def _new_folder(settings: Settings, job: jobs.Job) -> Path:
+    for earlier in _folders(settings).glob(f"{job.id}-*"):
+        shutil.rmtree(earlier, ignore_errors=True)
+    folder = _folders(settings) / f"{job.id}-{job.attempts}"
+    folder.mkdir(0o700, parents=True)
+    return folder
+
+
+def _folders(settings: Settings) -> Path:
+    return settings.home / "uploads"
