@@ -158,6 +158,34 @@ def test_hidden_writes_change_no_answer(world, new_world, seed):
     assert differences(before, answers(insider, ids))
 
 
+def test_hidden_merges_change_no_answer_even_as_a_bridge(world):
+    insider = world.client(user="ana", write=["org", "team:secret"], roles=["reviewer"])
+    reader, shown = world.client(user="bob"), Author(insider, "org", random.Random(4))
+
+    def merge(left, right, scope):
+        return insider.ok("POST", "/v1/merges", {"left": left, "right": right, "scope": scope})["id"]
+
+    shown.add_entities([*NAMES[:3], NAMES[0], NAMES[0]])
+    shown.write(25)
+    ids = shown.entities[:4]
+    merge(ids[0], shown.entities[4], "org")
+    before = answers(reader, ids)
+
+    hidden = Author(insider, "team:secret", shown.chance)
+    hidden.add_entities([NAMES[0], "Project Nightjar"])
+    hidden.write(10)
+    bridge = hidden.entities[0]
+    insider.ok("PATCH", f"/v1/entities/{bridge}", {"attributes": {"title": "Spy"}})
+    insider.memory("Launch", "event", "team:secret", about=[bridge])
+    for end in (ids[0], ids[3]):  # readable edges, but one end is hidden
+        merge(end, bridge, "org")
+    merge(ids[1], ids[3], "team:secret")  # a hidden edge between readable ends
+    insider.ok("POST", f"/v1/merges/{merge(ids[1], ids[2], 'team:secret')}/undo")
+
+    assert differences(before, answers(reader, ids)) == {}
+    assert len(insider.get(f"/v1/entities/{ids[0]}")["members"]) == 5
+
+
 def test_a_hidden_id_answers_exactly_as_a_missing_one(ana, bob):
     visible, entity = ana.entity("Harbor"), ana.entity("Nightjar", scope="team:sales")
     event = ana.memory("Launch", "event", "team:sales")
