@@ -89,10 +89,12 @@ class Candidate:
         held = {trait: self.traits.get(trait, "") for trait in IDENTIFYING}
         spellings = [held["email"], held["serial"], held["ip"], held["ip"].partition("/")[0], host_of(held["host"])]
         spellings += [re.sub(r"\D", "", held["phone"]), bare_domain(held["domain"])]
-        return self.names() | {key for text in spellings if text and len(key := name_key(text)) >= SHORTEST_VALUE}
+        names = {self.short_name} - {""} if self.sort is Sort.PERSON else self.names()
+        return names | {key for text in spellings if text and len(key := name_key(text)) >= SHORTEST_VALUE}
 
-    def part_keys(self) -> set[str]:
-        return set(map(name_key, name_parts(self.name, self.sort is Sort.PERSON))) - {""}
+    def loose_keys(self) -> set[str]:
+        """Those under which it may hold another spelling of its name."""
+        return self.names().union(map(name_key, name_parts(self.name, self.sort is Sort.PERSON))) - {""}
 
 
 def may_match(first: Candidate, second: Candidate) -> bool:

@@ -79,7 +79,7 @@ class Resolver:
             keys = {key for each in candidates for key in each.index_keys()}
             self._fetch(identity.namesakes(self._gate, keys, MOST_NAMESAKES, parts=False))
             if len(self._added) <= BATCH:
-                parts = {key for each in candidates for key in each.part_keys()}
+                parts = {key for each in candidates for key in each.loose_keys()}
                 self._fetch(identity.namesakes(self._gate, parts, MOST_NAMESAKES, parts=True))
 
     def _fetch(self, ids: Iterable[str], *, every_sort: bool = False) -> None:
