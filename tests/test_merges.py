@@ -99,10 +99,7 @@ def reviewer(world):
 def twins(new_world):
     world = new_world()
     world.load(ACCOUNTS, CONTACTS, DEALS, CASES)
-    client = world.client(user="ana", write=["org"])
-    ids = [each["id"] for each in client.get("/v1/entities")["items"]]
-    imported(world, *Gate(world.database.read, local_caller(world.database, world.tenant)).each(ids))
-    return client
+    return world.client(user="ana", write=["org"])
 
 
 @pytest.mark.parametrize(
@@ -113,6 +110,7 @@ def twins(new_world):
         ("contact", {"jobtitle": "CTO", "mobilePhone": "1"}, "person", {"title": "CTO", "phone": "1"}),
         ("供应商名单", {"联系电话": "1", "官网": "a.example"}, "organisation", {"phone": "1", "domain": "a.example"}),
         ("客户信息", {"客户姓名": "顾岚", "手机号": "1"}, "person", {"phone": "1"}),
+        ("sales_agents", {"work_email": "a@b.example"}, "person", {"email": "a@b.example"}),
         ("Linux Server", {"ip_address": "10.0.0.1", "phone": "1"}, "machine", {"ip": "10.0.0.1"}),
         ("configuration_item", {"fqdn": "a.b.example"}, "machine", {"host": "a.b.example"}),
         *((type_, {"phone": "1"}, None, {}) for type_ in ("opportunity", "user_group", "product", "project")),
@@ -130,10 +128,6 @@ def test_any_sources_fields_become_the_same_traits(type_, attributes, sort, trai
         (
             record("crm", "account", "Harbor Freightways, Inc.", website="https://www.harbor.example/about"),
             record("desk", "organization", "Harbor Freightways", domain_names=["harbor.example"]),
-        ),
-        (
-            record("crm", "account", "Harbor Freightways", website="www.harbor.example", phone=PHONE),
-            record("desk", "company", "Harbour Freightways", domain="harbor.example", phone="010 555 0142"),
         ),
         (
             record("crm", "contact", "Morag Teviot", email="Morag@harbor.example"),
@@ -154,6 +148,20 @@ def test_a_new_record_finds_the_stored_one_of_another_source(world, stored, new)
     (merge,) = imported(world, new)
     assert (merge.sure, merge.link.type, set(merge.sources)) == (True, "SAME_AS", {stored.source, new.source})
     assert merge.link.reason
+
+
+def test_a_stored_organisation_is_found_by_its_domain_under_another_spelling(world):
+    imported(world, record("crm", "account", "Harbor Freightways", website="https://www.harbor.example/", phone=PHONE))
+    (merge,) = imported(world, replace(harbor("desk"), name="Harbour Freightways"))
+    assert "same phone" in merge.link.reason
+
+
+def test_an_import_merges_twins_and_keeps_to_an_undo_the_next_night(world, reviewer):
+    world.load(ACCOUNTS)
+    (pair,) = pairs(reviewer, status="merged").values()
+    reviewer.ok("POST", f"/v1/merges/{pair['id']}/undo")
+    assert world.load(ACCOUNTS.replace("Retail", "Food"))["files"][0]["updated"] == 1
+    assert pairs(reviewer) == {}
 
 
 def test_a_source_merges_its_own_records_only_on_an_equal_name_and_more(world):

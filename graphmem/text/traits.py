@@ -23,12 +23,13 @@ def _any_of(words: Iterable[str]) -> str:
 # A type is read by its last word, so a `linux_server` is a machine and a `customer_order` is no customer.
 _FILLER = re.compile(r"(_(list|table|info|data|master|export|directory|\d+)|信息|资料|名单|列表|清单|档案|台账|表)+$")
 _NOUNS = {
-    Sort.PERSON: PEOPLE | {"people", "staff", "personnel", "用户", "职员", "会员", "通讯录"},
+    Sort.PERSON: PEOPLE
+    | {"people", "staff", "personnel", "sales_?(agent|rep|person)", "technician", "用户", "职员", "会员", "通讯录"},
     Sort.ORGANISATION: (ORGANISATIONS - {"project"})
     | {"companies", "organi[sz]ation", "org", "client", "firm", "manufacturer", "供应商", "经销商", "厂商", "企业"},
     Sort.MACHINE: {"server", "host", "device", "computer", "machine", "vm", "vm_instance", "laptop", "workstation"}
     | {"router", "switch", "switches", "firewall", "load_balancer", "printer", "netgear", "network_gear", "ups"}
-    | {"hardware", "appliance", "服务器", "主机", "设备", "虚拟机", "电脑", "交换机", "路由器"},
+    | {"hardware", "appliance", "cluster_node", "服务器", "主机", "设备", "虚拟机", "电脑", "交换机", "路由器"},
 }
 _TYPES = {sort: re.compile(rf"(?<![a-z]){_any_of(nouns)}s?$") for sort, nouns in _NOUNS.items()}
 _NO_PARTY = re.compile(r"(bank|service|user|ledger|gl|cloud|email)_accounts?$")
