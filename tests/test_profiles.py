@@ -127,6 +127,11 @@ def test_a_chosen_product_still_tells_its_records_apart():
     assert title_for(leads, load_profiles(["salesforce"]), chosen=True) == "salesforce/lead"
 
 
+def test_a_chosen_profile_is_refused_for_the_products_other_records():
+    with pytest.raises(Invalid, match="such as 003Ab0000000001, are of another type of record than ours"):
+        recognise(sheet("Id,Name\n003Ab0000000001,Ann Lee"), [parse_profile(ACCOUNT, "ours.yaml")], chosen=True)
+
+
 def test_two_profiles_that_fit_equally_are_both_named():
     twins = [parse_profile(SUPPLIER, name) for name in ("north.yaml", "south.yaml")]
     with pytest.raises(Invalid, match=r"export\.csv: the header fits north and south equally"):
@@ -259,6 +264,13 @@ def test_the_commands_list_and_check_profiles(tmp_path):
     path.write_text(SUPPLIER + "nmae: []")
     refused = run("profiles", "check", path)
     assert (refused.code, refused.err) == (2, f"{path}, line 6: nmae: there is no such setting; did you mean `name`?\n")
+
+
+def test_the_documented_examples_are_valid():
+    examples = re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL)
+    assert [parse_profile(each, "ours.yaml").record for each in examples] == ["account", "supplier"]
+    for each in examples:
+        jsonschema.validate(yaml.safe_load(each), SCHEMA)
 
 
 def test_every_profile_setting_and_link_type_is_documented():

@@ -94,7 +94,7 @@ def test_hubspot_records_from_the_api(world, ana, load):
     }
     assert events(ana)["Wrong dye lot"][1:] == (False, 1)
     assert ana.page("Alder Looms")["attributes"]["weave"] == "Twill"
-    assert ana.page("Spring yarn")["attributes"]["dealstage"] == "Closed Won"
+    assert ana.page("Spring yarn")["attributes"]["deal_stage"] == "Closed Won"
 
 
 def test_hubspot_exports_with_labels(world, ana, load):
@@ -114,7 +114,7 @@ def test_hubspot_exports_with_internal_names(world, ana, load):
     load("hubspot_names")
     assert links(world) == {"Oona Brandt WORKS_AT Alder Looms"}
     assert events(ana) == {"Wrong dye lot": ("Waiting on contact", True, 4)}
-    assert ana.page("Oona Brandt")["attributes"]["lifecyclestage"] == "Sales Qualified Lead"
+    assert ana.page("Oona Brandt")["attributes"]["lifecycle_stage"] == "Sales Qualified Lead"
 
 
 INCIDENT = "INC0000401 Boards are blank"
@@ -136,7 +136,11 @@ def test_servicenow_tables_with_field_names_and_codes(world, ana, load):
         f"{INCIDENT} REPORTED_BY Eva Lund",
         f"{INCIDENT} CAUSED_BY {PROBLEM}",
     }
-    assert events(ana) == {INCIDENT: ("On Hold", True, 1), CHANGE: ("Scheduled", True, 4), PROBLEM: ("Closed", False, 2)}
+    assert events(ana) == {
+        INCIDENT: ("On Hold", True, 1),
+        CHANGE: ("Scheduled", True, 4),
+        PROBLEM: ("Closed", False, 2),
+    }
     assert [word in stored(world) for word in ("A restart helps", "night shift", "s3cret")] == [True, False, False]
     assert ana.texts(kind="fact") == ["Blame the night shift."]
     skipped = {each["profile"].partition("/")[2] for each in files if each["skipped"]}
@@ -206,24 +210,30 @@ def test_jira_issues_from_data_center_and_the_api(world, ana, load):
 
 
 def test_zendesk_records_from_the_api_and_both_exports(world, ana, load):
-    files = load("zendesk_api", "zendesk_export", "zendesk_csv", options=["--notes-scope", "team:sales"])
+    files = load("zendesk_api", "zendesk_export", "zendesk_csv")
     tickets = {
-        "Grinder jams": ("On-hold", True, 1),
-        "Steam wand leaks": ("Solved", False, 4),
-        "Boiler is slow": ("Closed", False, None),
+        "41 Grinder jams": ("On-hold", True, 1),
+        "42 Steam wand leaks": ("Solved", False, 4),
+        "43 Boiler is slow": ("Closed", False, None),
     }
     assert events(ana) == tickets
     assert links(world) == {
         *(f"{ticket} REPORTED_BY Ravi Osei" for ticket in tickets),
         *(f"{ticket} ASSIGNED_TO Espresso desk" for ticket in tickets),
         "Ravi Osei WORKS_AT Fennel Cafes",
-        "Grinder jams ABOUT Fennel Cafes",
-        "Boiler is slow ABOUT Fennel Cafes",
-        "Boiler is slow ASSIGNED_TO Lea Moor",
+        "41 Grinder jams ABOUT Fennel Cafes",
+        "43 Boiler is slow ABOUT Fennel Cafes",
+        "43 Boiler is slow ASSIGNED_TO Lea Moor",
     }
-    assert [word in stored(world) for word in ("A new seal", "Third seal", "Which ticket")] == [True, False, False]
+    assert "Which ticket" not in stored(world)
     assert [each["unresolved"] for each in files if each["path"].endswith("comment.json")] == [1]
     assert ana.page("Fennel Cafes")["attributes"]["plan"] == "Gold"
+
+
+def test_every_comment_within_a_zendesk_ticket_is_kept_in_its_scope(world, ana, load):
+    load("zendesk_export", options=["--notes-scope", "team:sales"])
+    assert [word in stored(world) for word in ("A new seal", "Third seal")] == [True, False]
+    assert ana.texts(kind="fact") == ["Third seal this year."]
 
 
 NETBOX = {
@@ -239,7 +249,9 @@ def test_netbox_objects_from_the_api(world, ana, load):
     nested = {"hv-01 PART_OF north-pool", "wiki-vm RUNS_ON hv-01", "10.8.0.2/24 ASSIGNED_TO hv-01"}
     assert links(world) == NETBOX | nested
     wanted = {"status": "Active", "role": "Hypervisor", "manufacturer": "Norbox", "device_type": "T440"}
-    assert ana.page("hv-01")["attributes"].items() >= (wanted | {"ip_address": "10.8.0.2/24", "warranty": "Gold"}).items()
+    assert (
+        ana.page("hv-01")["attributes"].items() >= (wanted | {"ip_address": "10.8.0.2/24", "warranty": "Gold"}).items()
+    )
     assert "s3cret" not in stored(world)
 
 

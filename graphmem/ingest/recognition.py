@@ -28,6 +28,10 @@ def recognise(sheet: Sheet, profiles: Iterable[Profile], *, chosen: bool = False
     """The profile that fits best. One that the user has chosen needs only its `all` columns and a key."""
     sample = _Sample(sheet)
     fits = [fit for each in profiles if not (fit := _Fit(each, sample)).missing and (chosen or fit.convincing)]
+    if fits and all(fit.ids_of_another_type for fit in fits):
+        cause = f"its ids, such as {max(fits[0].cells(fits[0].profile.id))}, are of another type of record"
+        raise Invalid(f"{sheet.place}: {cause} than {' or '.join(fit.profile.title for fit in fits)} is for.")
+    fits = [fit for fit in fits if not fit.ids_of_another_type]
     best = [fit.profile for fit in fits if fit.rank == max(each.rank for each in fits)]
     if len(best) > 1:
         titles = " and ".join(each.title for each in best)
@@ -148,11 +152,16 @@ class _Fit:
         shape = not event or event.log == self._ids_repeat()
         return _Rank(self.convincing, any(self.verdicts.values()), shape, self.known, self.signs, required)
 
-    def _holds_other_records(self) -> bool:
-        """Its ids are this product's, but of another type; or, as `Account ID` may, they only refer to records."""
+    @cached_property
+    def ids_of_another_type(self) -> bool:
+        """They are this product's, yet not as `cells` has them."""
         profile = self.profile
-        others = [profile.foreign_ids, profile.opaque if self.verdicts.get(profile.id) is False else None]
-        if any((self.share(profile.id, pattern) or 0) > 0.5 for pattern in others if pattern):
+        return self.verdicts.get(profile.id) is False and (self.share(profile.id, profile.opaque) or 0) > 0.5
+
+    def _holds_other_records(self) -> bool:
+        """Under another spelling, such as `Account ID`, ids that repeat only refer to records."""
+        profile = self.profile
+        if self.ids_of_another_type or (self.share(profile.id, profile.foreign_ids) or 0) > 0.5:
             return True
         logged = profile.event and profile.event.log
         return not logged and squash(profile.id) not in self.sample.places and self._ids_repeat()

@@ -1,20 +1,20 @@
 # What every HubSpot object shares. An export has labels or internal names, and the API has those under `properties`.
 source: hubspot
 recognise:
-  any: [Record ID, createdate, Last Modified Date]
+  any: [Record ID, create_date, Last Modified Date]
   marks: [hs_object_id, hs_lastmodifieddate, hubspot_owner_id, properties.hs_object_id, properties.createdate,
           hs_lead_status, hs_pipeline_stage, hs_ticket_priority, Associated Company IDs]
   none: [Created Time, Modified Time]  # Zoho's, which also says Record ID
   signs: 3
 id: id
 opaque: '[1-9]\d*'
-created: [createdate, createdAt]
+created: [create_date, createdAt]
 changed: [hs_lastmodifieddate, updatedAt]
 deleted: archived
 blank: ['(No value)']
 kept:
   id: text
-  createdate: time
+  create_date: time
   createdAt: time
   hs_lastmodifieddate: time
   updatedAt: time
@@ -56,6 +56,6 @@ spelling_patterns:
 references:
   - {column: hubspot_owner_id, label: owner, link: OWNED_BY, to: owner, named: user}
 codes:
-  lifecyclestage: {marketingqualifiedlead: Marketing Qualified Lead, salesqualifiedlead: Sales Qualified Lead,
-                   subscriber: Subscriber, lead: Lead, opportunity: Opportunity, customer: Customer,
-                   evangelist: Evangelist, other: Other}
+  lifecycle_stage: {marketingqualifiedlead: Marketing Qualified Lead, salesqualifiedlead: Sales Qualified Lead,
+                    subscriber: Subscriber, lead: Lead, opportunity: Opportunity, customer: Customer,
+                    evangelist: Evangelist, other: Other}

@@ -3,24 +3,24 @@ record: company
 type: company
 recognise:
   all: [name]
-  any: [Company owner, Country/Region, lifecyclestage]
+  any: [Company owner, Country/Region, lifecycle_stage]
   marks: [Company Domain Name]
-  none: [firstname, lastname, email, dealname, Ticket name, subject, hs_sku, price]
+  none: [first_name, last_name, email, deal_name, Ticket name, subject, hs_sku, price]
   called: [companies]
 known_by_name: true
 name: [[name], [domain]]
 shown:
   industry: text
   domain: identifier
-  lifecyclestage: text
+  lifecycle_stage: text
   type: text
   city: text
   state: text
   country: text
   phone: identifier
-  numberofemployees: number
-  annualrevenue: number
-  hs_lead_status: text
+  number_of_employees: number
+  annual_revenue: number
+  lead_status: text
   website: text
   address: text
   zip: text
@@ -43,6 +43,6 @@ spellings:
   State/Region: state
   Country/Region: country
   Postal Code: zip
-  Lead Status: hs_lead_status
+  hs_lead_status: lead_status
   Number of Associated Contacts: num_associated_contacts
   Number of Associated Deals: num_associated_deals

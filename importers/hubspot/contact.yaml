@@ -2,18 +2,18 @@ extends: _common.yaml
 record: contact
 type: contact
 recognise:
-  any: [Contact owner, Marketing contact status, lifecyclestage]
-  none: [name, domain, Company Domain Name, Company owner, dealname, Ticket name, subject, hs_timestamp]
+  any: [Contact owner, Marketing contact status, lifecycle_stage]
+  none: [name, domain, Company Domain Name, Company owner, deal_name, Ticket name, subject, hs_timestamp]
   called: [contacts]
 known_by_name: true
-name: [[firstname, lastname], [email], [phone]]
+name: [[first_name, last_name], [email], [phone]]
 shown:
-  jobtitle: text
+  job_title: text
   email: identifier
   phone: identifier
-  mobilephone: identifier
-  lifecyclestage: text
-  hs_lead_status: text
+  mobile_phone: identifier
+  lifecycle_stage: text
+  lead_status: text
   city: text
   state: text
   country: text
@@ -21,8 +21,8 @@ shown:
   address: text
   zip: text
 kept:
-  firstname: text
-  lastname: text
+  first_name: text
+  last_name: text
   salutation: text
   company: text
   associatedcompanyid: text
@@ -40,11 +40,11 @@ spellings:
   Primary Associated Company ID: associatedcompanyid
   Associated Company IDs (Primary): associatedcompanyid
   Phone Number: phone
-  Mobile Phone Number: mobilephone
+  Mobile Phone Number: mobile_phone
   Website URL: website
   Street Address: address
   State/Region: state
   Country/Region: country
   Postal Code: zip
-  Lead Status: hs_lead_status
+  hs_lead_status: lead_status
   Marketing contact status: hs_marketable_status

@@ -2,18 +2,18 @@ extends: _common.yaml
 record: deal
 type: deal
 recognise:
-  all: [dealname]
-  any: [dealstage, Deal owner]
+  all: [deal_name]
+  any: [deal_stage, Deal owner]
   called: [deals]
-name: [[dealname]]
+name: [[deal_name]]
 shown:
-  dealstage: text
+  deal_stage: text
   amount: number
-  deal_currency_code: text
-  closedate: date
-  dealtype: text
-  hs_priority: text
-  hs_next_step: text
+  currency: text
+  close_date: date
+  deal_type: text
+  priority: text
+  next_step: text
   closed_won_reason: text
   closed_lost_reason: text
   description: text
@@ -27,10 +27,10 @@ kept:
   num_associated_contacts: text
 dropped: [days_to_close]
 codes:
-  dealstage: {appointmentscheduled: Appointment Scheduled, qualifiedtobuy: Qualified To Buy,
-              presentationscheduled: Presentation Scheduled, decisionmakerboughtin: Decision Maker Bought-In,
-              contractsent: Contract Sent, closedwon: Closed Won, closedlost: Closed Lost}
-  dealtype: {newbusiness: New Business, existingbusiness: Existing Business}
+  deal_stage: {appointmentscheduled: Appointment Scheduled, qualifiedtobuy: Qualified To Buy,
+               presentationscheduled: Presentation Scheduled, decisionmakerboughtin: Decision Maker Bought-In,
+               contractsent: Contract Sent, closedwon: Closed Won, closedlost: Closed Lost}
+  deal_type: {newbusiness: New Business, existingbusiness: Existing Business}
 references:
   - {column: primary_company_id, link: DEAL_WITH, to: company}
   - {column: associated_company_ids, label: associated_company, link: DEAL_WITH, to: company, named: company,
@@ -42,9 +42,9 @@ references:
 spellings:
   Deal owner: owner
   Deal Description: description
-  Currency: deal_currency_code
-  Priority: hs_priority
-  Next step: hs_next_step
+  deal_currency_code: currency
+  hs_priority: priority
+  hs_next_step: next_step
   Deal probability: hs_deal_stage_probability
   Amount in company currency: amount_in_home_currency
   Is Deal Closed?: hs_is_closed

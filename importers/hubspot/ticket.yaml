@@ -13,13 +13,13 @@ event:
   states: {'1': New, '2': Waiting on contact, '3': Waiting on us, '4': Closed}
   is_closed: closed_date
   closed: [closed_date]
-  priority: hs_ticket_priority
+  priority: priority
   priorities: {urgent: 1, high: 2, medium: 3, low: 4}
 shown:
-  hs_ticket_priority: text
-  hs_ticket_category: text
+  priority: text
+  category: text
   closed_date: time
-  hs_resolution: text
+  resolution: text
   source_type: text
 kept:
   subject: text
@@ -44,9 +44,9 @@ spellings:
   Ticket status: hs_pipeline_stage
   Ticket owner: owner
   Pipeline: hs_pipeline
-  Priority: hs_ticket_priority
-  Category: hs_ticket_category
-  Resolution: hs_resolution
+  hs_ticket_priority: priority
+  hs_ticket_category: category
+  hs_resolution: resolution
   Source: source_type
   Close date: closed_date
   Associated Company IDs (Primary): primary_company_id

@@ -6,7 +6,7 @@ recognise:
   any: [raw_subject, has_incidents, collaborator_ids, submitter_id, requester_id, via, Summation column,
         Requester domain, Requester external id, Group stations, Initially assigned at, Solved at, Satisfaction Score]
   cells: {url: '.*/api/v2/tickets/\d+(\.json)?'}
-name: [[subject], [description], [id]]
+name: [[id, subject]]
 event:
   body: [description]
   state: [status]
