@@ -282,6 +282,11 @@ def test_a_table_refers_to_itself_and_to_people_who_have_no_table():
     assert found.blank == ["Unassigned"]
 
 
+def test_a_few_parents_among_many_rows_are_linked():
+    firms = "account,subsidiary_of\nAcme,\nBolt,Acme\n" + "".join(f"Firm {n},\n" for n in range(80))
+    assert links(profile("accounts", firms)) == [("subsidiary_of", "SUBSIDIARY_OF", "account")]
+
+
 def test_everyday_words_that_are_also_names_make_no_reference():
     items = "id,name\n1,Email\n2,Network\n" + "".join(f"{n},Host {n}\n" for n in range(3, 60))
     assert links(profile("requests", "id,subject,area\nR-1,Slow,Email\nR-2,Down,Network", items=items)) == []
@@ -306,7 +311,8 @@ def test_a_target_is_known_by_the_identifier_that_references_use():
 
 
 def test_a_table_of_typed_relations_makes_links():
-    edge = profile("relations", "source,target,type\nweb-01,db-01,uses\ndb-02,db-01,mirrors", servers=SERVERS).edge
+    others = {"servers": SERVERS, "customers": CUSTOMERS, "hosting": "customer_id,hostname\n1,db-01\n2,db-02\n3,web-01"}
+    edge = profile("relations", "source,target,type\nweb-01,db-01,uses\ndb-02,db-01,mirrors", **others).edge
     assert (edge.start, edge.end, edge.link, edge.between) == ("source", "target", "type", "server")
 
 

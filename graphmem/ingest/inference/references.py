@@ -104,7 +104,8 @@ def _support(outline: Outline, column: Column, target: Target) -> int:
     if target.record == outline.record:
         superior = holds.role_of(column) == "MANAGED_BY" and outline.kind in ("person", None)
         linking = stem.without("links", "PART_OF") is not None or stem.without("links", "DEPENDS_ON") is not None
-        return NAMED if superior or linking or stem.names(outline.called) else 0
+        relating = len(stem.words) > 1 and stem.words[-1] == "of"
+        return NAMED if superior or linking or relating or stem.names(outline.called) else 0
     if any(stem.names(each) or _share_a_root(stem, each) for each in map(Phrase.of, (target.record, target.type))):
         return CALLED
     headings = [Phrase.of(each).stem for each in (target.key, *target.name[:1]) if _is_telling(each, target)]
@@ -153,7 +154,7 @@ def _is_no_coincidence(match: Match) -> bool:
     if holds.type_of(column) is CellType.NUMBER or any(map(column.heading.ends, ("attribute", "state", "priority"))):
         return holds.mostly(column, holds.EMAIL) or holds.holds_codes(column)
     if holds.mostly(column, lambda value: value.isalpha() and holds.words_in_text(value) < 3, 0.5):
-        return match.hits >= max(2, min(20, max(len(target.ids), len(target.names)) / 10))
+        return match.hits >= max(2, min(5, max(len(target.ids), len(target.names)) / 10))
     return match.hits >= 2 or len(column.sample[0]) >= 5
 
 

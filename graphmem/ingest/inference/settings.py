@@ -82,9 +82,9 @@ def _names(columns: list[Column]) -> list[str]:
 
 
 def _stand_ins(outline: Outline) -> list[Column]:
-    """A key under a heading such as `#` cannot be recognised, so the profile needs a key that can."""
-    wordless = outline.key and not squash(outline.key.written)
-    return [each for each in outline.columns if squash(each.written)][:2] if wordless else []
+    """A key under a repeated heading, or one such as `#`, cannot be recognised, so the profile needs a key that can."""
+    wordless = outline.key and outline.key.name != outline.key.written
+    return [each for each in outline.columns if each.name == each.written][:2] if wordless else []
 
 
 def _as_spoken(outline: Outline, columns: list[Column]) -> list[Column]:

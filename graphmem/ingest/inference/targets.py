@@ -70,6 +70,7 @@ def by_second_ids(outline: Outline) -> list[Target]:
     unique = [
         each for each in outline.columns if each.hashes is not None and not each.clashes and each is not outline.key
     ]
+    unique = [each for each in unique if each not in outline.foreign]
     own = [each for each in unique if outline.is_own(each.heading.stem) or not each.heading.stem.noun]
     ids = [each for each in own if type_of(each) is CellType.IDENTIFIER and not role_of(each) and not outline.is_event]
     ids += [each for each in own if outline.is_event and has_id_heading(each)]
