@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable
 from operator import attrgetter
 from statistics import fmean
+from typing import TypeVar, cast
 
 from graphmem.ingest.inference.readings import Readings
 from graphmem.ingest.inference.survey import Column
 from graphmem.ingest.inference.words import UNSPACED, terms, vocabulary
 from graphmem.ingest.profile import CellType
+
+Answer = TypeVar("Answer")
 
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])#?[\w./:#-]{2,40}|\d{2,}(-\d+)+")
@@ -26,11 +29,23 @@ _SECRET = re.compile(
 )
 
 
+def once(question: Callable[[Column], Answer]) -> Callable[[Column], Answer]:
+    """The answer is kept on the column, and so goes when that does."""
+
+    def remembered(column: Column) -> Answer:
+        if question.__name__ not in column.verdicts:
+            column.verdicts[question.__name__] = question(column)
+        return cast(Answer, column.verdicts[question.__name__])
+
+    return remembered
+
+
 def mostly(column: Column, test: re.Pattern[str] | Callable[[str], object], share: float = 0.9) -> bool:
     passes = test.fullmatch if isinstance(test, re.Pattern) else test
     return bool(column.sample) and fmean(bool(passes(value)) for value in column.sample) >= share
 
 
+@once
 def words_in(column: Column) -> float:
     """The mean length of its values."""
     return fmean([*map(words_in_text, column.sample)] or [0])
@@ -41,6 +56,7 @@ def words_in_text(text: str) -> float:
     return len(text.split()) + len(UNSPACED.findall(text)) / 2
 
 
+@once
 def is_secret(column: Column) -> bool:
     """`password_hash` is, and `password_changed_at` and `token_count` are not."""
     heading = column.heading.stripped("secret_form")
@@ -49,6 +65,7 @@ def is_secret(column: Column) -> bool:
     return named or mostly(column, _SECRET, 0.3)
 
 
+@once
 def has_id_heading(column: Column) -> bool:
     heading = column.heading
     other = any(heading.has(each) for each in ("phone", "postcode")) or is_quantity(column)
@@ -56,6 +73,7 @@ def has_id_heading(column: Column) -> bool:
     return heading.without("id") is not None and not other
 
 
+@once
 def is_quantity(column: Column) -> bool:
     return column.heading.has("quantity") and not column.heading.ends("id") and bool(column.readings.numbers)
 
@@ -70,6 +88,7 @@ def is_row_number(column: Column) -> bool:
     return column.heading.is_("row_number") and is_counter(column)
 
 
+@once
 def is_phone(column: Column) -> bool:
     headed = column.heading.has("phone") and mostly(column, lambda value: sum(map(str.isdigit, value)) > 5, 0.5)
     return headed or (mostly(column, _PHONE) and not is_quantity(column))
@@ -79,6 +98,7 @@ def is_time(column: Column) -> bool:
     return type_of(column) in (CellType.DATE, CellType.TIME)
 
 
+@once
 def is_wording(column: Column) -> bool:
     """Words for people to read, as against codes, addresses of pages and numbers."""
     if type_of(column) not in (CellType.TEXT, CellType.IDENTIFIER) or is_phone(column):
@@ -91,6 +111,7 @@ def is_prose(column: Column) -> bool:
     return is_wording(column) and words_in(column) > 7
 
 
+@once
 def holds_codes(column: Column) -> bool:
     return mostly(column, _is_code) and not is_time(column) and type_of(column) is not CellType.NUMBER
 
@@ -104,6 +125,7 @@ def holds_people(column: Column) -> bool:
     return is_wording(column) and mostly(column, _PERSON) and words_in(column) <= 4
 
 
+@once
 def role_of(column: Column) -> str | None:
     """The link to the person whom its heading names, such as an owner."""
     stem = column.heading.referent
@@ -111,6 +133,7 @@ def role_of(column: Column) -> str | None:
     return max(((length, link) for length, link in found if stem.ends("people", link)), default=(0, None))[1]
 
 
+@once
 def type_of(column: Column) -> CellType:
     """A type other than text only if every cell of the table reads so."""
     readings, heading = column.readings, column.heading

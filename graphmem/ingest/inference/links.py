@@ -59,7 +59,7 @@ def _awaiting(outline: Outline, column: Column) -> list[ReferenceColumn]:
         return []
     record = allowed(stem.noun.word)
     target = Target(record, record, "", [], stem.noun.kind == "event", None)
-    reference = _reference(outline, Match(column, target, CALLED, 0, 0, ()))
+    reference = _reference(outline, Match(column, target, CALLED, 0, 0))
     outline.said[subject] = f"{column.name} refers to {record} records, by its heading: its links wait for that table"
     return [reference]
 
@@ -113,9 +113,9 @@ def _why(match: Match, reference: ReferenceColumn) -> str:
     cells = f"values, separated by {match.separator!r}," if match.separator else "cells"
     compared = match.column.values.total()
     sampled = f" first {compared:,}" * (compared < match.column.filled)
-    if not match.misses:
+    if not (missed := match.misses()):
         return f"{refers}: all of its{sampled} {cells} match"
-    misses = ", ".join(value[:40] for value in match.misses[:3]) + " and others" * (len(match.misses) > 3)
-    verb = "do" if len(match.misses) > 1 else "does"
+    misses = ", ".join(value[:40] for value in missed[:3]) + " and others" * (len(missed) > 3)
+    verb = "do" if len(missed) > 1 else "does"
     fate = ", and each such name becomes a person" if reference.named else ""
     return f"{refers}: {floor(match.share * 100)}% of its{sampled} {cells} match; {misses} {verb} not{fate}"

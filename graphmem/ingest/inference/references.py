@@ -1,17 +1,16 @@
 """Which columns point at other records: by the values that they share, and by what their headings say."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from graphmem.ingest.inference import columns as holds
 from graphmem.ingest.inference.outline import Outline
 from graphmem.ingest.inference.survey import Column
-from graphmem.ingest.inference.targets import Target
+from graphmem.ingest.inference.targets import Target, listings
 from graphmem.ingest.inference.words import Phrase, singular
 from graphmem.ingest.profile import CellType
 
-_SEPARATORS = (";", "|", ",", "、", "；", "，", "\n")
 _SMALL = re.compile(r"\d{1,5}([;|, ]+\d{1,5})*|[A-Za-z0-9]{1,2}")
 # How far a heading supports a target: it names its records, it is the heading of its key, or it is a word for the like.
 CALLED, NAMED, KINDRED = 3, 2, 1
@@ -24,8 +23,12 @@ class Match:
     support: int
     share: float  # of its filled cells
     hits: int  # distinct values
-    misses: tuple[str, ...]  # the commonest first
     separator: str | None = None
+
+    def misses(self) -> list[str]:
+        """The commonest first."""
+        values = next(each for each in listings(self.column) if each.separator == self.separator)
+        return list(compress(values.values, ~self.target.holds(values.hashes)))
 
 
 def matches(outline: Outline, targets: list[Target]) -> dict[Column, list[Match]]:
@@ -66,9 +69,7 @@ def _is_open_to(outline: Outline, column: Column, target: Target) -> bool:
     stem = column.heading.referent
     if target.record != outline.record:
         return not outline.goes_by(column) or not outline.is_own(stem) or column in outline.foreign
-    if outline.goes_by(column) or column.name in target.name or outline.is_own(stem):
-        return False
-    return not any(_echoes(column, outline.survey.column(name)) for name in (target.key, *target.name))
+    return not (outline.goes_by(column) or column.name in target.name or outline.is_own(stem))
 
 
 def _echoes(column: Column, other: Column | None) -> bool:
@@ -78,22 +79,13 @@ def _echoes(column: Column, other: Column | None) -> bool:
 
 
 def _match(outline: Outline, column: Column, target: Target) -> Match:
-    support = _support(outline, column, target)
-    whole = _compared(column, target, support, None)
-    used = [mark for mark in _SEPARATORS if any(mark in value for value in whole.misses)]
-    return max([whole, *(_compared(column, target, support, mark) for mark in used)], key=lambda each: each.share)
-
-
-def _compared(column: Column, target: Target, support: int, separator: str | None) -> Match:
-    values = Counter({value: count for value, count in column.values.items() if value not in column.vague})
-    if separator:
-        cells, values = values, Counter()
-        for cell, count in cells.items():
-            values.update(dict.fromkeys(filter(None, map(str.strip, cell.split(separator))), count))
-    missed = Counter({v: values[v] for v, held in zip(values, target.holds(list(values)), strict=True) if not held})
-    share = 1 - missed.total() / values.total() if values else 0
-    misses = tuple(value for value, _ in missed.most_common(20))
-    return Match(column, target, support, share, len(values) - len(missed), misses, separator)
+    """Its cells whole, unless more match as lists."""
+    support, tried = _support(outline, column, target), []
+    for each in listings(column):
+        held = target.holds(each.hashes)
+        share = float(each.counts[held].sum() / max(each.counts.sum(), 1))
+        tried.append(Match(column, target, support, share, int(held.sum()), each.separator))
+    return max(tried, key=lambda match: match.share)
 
 
 def _support(outline: Outline, column: Column, target: Target) -> int:
@@ -133,13 +125,18 @@ def _is_sound(outline: Outline, match: Match) -> bool:
     own = outline.goes_by(column) and column not in outline.foreign
     if not target.survey:
         return match.support >= NAMED and not own and _suits(column, target)
+    if not match.hits and not _awaits(match):
+        return False
+    inward = target.record == outline.record
+    if inward and any(_echoes(column, outline.survey.column(name)) for name in (target.key, *target.name)):
+        return False
     if own and not _yields_to(outline, match):
         return False
     if holds.mostly(column, _SMALL, 0.5):  # any two tables share these
         plain = holds.role_of(column) or holds.has_id_heading(column) or match.support >= NAMED
         return bool(match.support and plain) and match.share >= 0.5
     if match.support >= NAMED or (match.support and holds.role_of(column)):
-        return match.hits > 0 or _awaits(match)
+        return True
     if match.support:
         return match.share >= 0.3
     return match.share >= 0.8 and _is_no_coincidence(match)

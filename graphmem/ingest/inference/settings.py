@@ -15,7 +15,7 @@ from graphmem.ingest.inference.survey import Column
 from graphmem.ingest.inference.targets import is_known_by_name
 from graphmem.ingest.inference.times import happened, times
 from graphmem.ingest.inference.words import UNSPACED
-from graphmem.ingest.profile import Profile, squash
+from graphmem.ingest.profile import Profile
 from graphmem.model.vocabulary import PEOPLE
 
 SOURCE = "tables"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,7 @@ class Column:
     blanks: set[str] = field(default_factory=set)  # the markers of an empty cell that it holds
     vague: set[str] = field(default_factory=set)  # words that may be such markers
     hashes: Hashes | None = None  # of all its distinct values, if it is among the likely keys
+    verdicts: dict[str, Any] = field(default_factory=dict)  # what has been decided of it, by question
     clashes: int = 0  # rows that have the value of another row, and differ from it
 
     @cached_property

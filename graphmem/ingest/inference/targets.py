@@ -1,5 +1,6 @@
 """The tables at which a reference may point."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -7,12 +8,38 @@ from pathlib import PurePath
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem.ingest.inference.columns import has_id_heading, role_of, type_of
+from graphmem.ingest.inference.columns import has_id_heading, once, role_of, type_of
 from graphmem.ingest.inference.outline import Outline
 from graphmem.ingest.inference.survey import Column, Hashes, Survey, distinct, hashes_of, survey
 from graphmem.ingest.inference.words import Noun, Phrase
 from graphmem.ingest.profile import CellType, Profile
 from graphmem.ingest.sheet import Sheet
+
+_SEPARATORS = (";", "|", ",", "、", "；", "，", "\n")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A column's distinct values, the commonest first."""
+
+    separator: str | None
+    values: list[str]
+    counts: NDArray[np.int64]
+    hashes: Hashes
+
+
+@once
+def listings(column: Column) -> list[Listing]:
+    """Its cells whole, and split at each separator that they hold."""
+    whole = Counter({value: count for value, count in column.values.items() if value not in column.vague})
+    found: dict[str | None, Counter[str]] = {None: whole}
+    for mark in filter("".join(whole).__contains__, _SEPARATORS):
+        found[mark] = Counter()
+        for cell, count in whole.items():
+            for value in filter(None, map(str.strip, cell.split(mark))):
+                found[mark][value] += count
+    ordered = {mark: dict(counts.most_common()) for mark, counts in found.items() if counts}
+    return [Listing(mark, [*each], np.array([*each.values()]), hashes_of([*each])) for mark, each in ordered.items()]
 
 
 @dataclass(eq=False)
@@ -43,9 +70,8 @@ class Target:
     def names(self) -> Hashes:
         return self._hashes(self.name)
 
-    def holds(self, values: list[str]) -> list[bool]:
-        hashes = hashes_of(values)
-        return list((_among(hashes, self.ids) | _among(hashes, self.names)).tolist())
+    def holds(self, hashes: Hashes) -> NDArray[np.bool_]:
+        return _among(hashes, self.ids) | _among(hashes, self.names)
 
     def needs_name(self, values: list[str]) -> bool:
         return bool(_among(hashes_of(values), self.names).any())
