@@ -126,4 +126,6 @@ def _respelled(sheet: Sheet, profile: Profile) -> Sheet:
 
 
 def _among(hashes: Hashes, ordered: Hashes) -> NDArray[np.bool_]:
-    return np.searchsorted(ordered, hashes, "right") > np.searchsorted(ordered, hashes, "left")
+    if not len(ordered):
+        return np.zeros(len(hashes), np.bool_)
+    return np.equal(ordered.take(np.searchsorted(ordered, hashes), mode="clip"), hashes)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import accumulate
 from typing import Any
@@ -78,7 +78,7 @@ class Phrase:
         bare = re.sub(r"(?<=.)\s*[(（\[].*?[)）\]]|__c$", "", heading).replace("#", " no ").replace("№", " no ")
         return cls(tuple(filter(None, map(squash, snake_case(bare).split("_")))))
 
-    @property
+    @cached_property
     def flat(self) -> str:
         return "".join(self.words)
 
@@ -107,17 +107,17 @@ class Phrase:
                 return rest.stripped(*lists)
         return self
 
-    @property
+    @cached_property
     def stem(self) -> "Phrase":
         """What it is the id or the name of."""
         return self.stripped("id", "name", "filler")
 
-    @property
+    @cached_property
     def referent(self) -> "Phrase":
         """Its stem, or whose address or login it is."""
         return self.stripped("handle", "filler").stem or self.stem
 
-    @property
+    @cached_property
     def noun(self) -> Noun | None:
         """The known noun that it ends with."""
         flat = self.flat
