@@ -2,12 +2,17 @@
 
 import textwrap
 import zipfile
+from dataclasses import replace
 
 import pytest
 
+from graphmem.access.callers import local_caller
+from graphmem.ingest.origin import Origin
 from graphmem.ingest.sheet import Page
-from graphmem.ingest.wiki import read_page
+from graphmem.ingest.wiki import plan_page, read_page
+from graphmem.model.clock import now
 from graphmem.model.errors import Invalid
+from graphmem.store.gate import Gate
 
 RUNBOOK = """
     ---
@@ -436,3 +441,14 @@ def test_a_link_that_was_closed_by_hand_is_not_made_again(world, ana):
     (link,) = world.cypher("MATCH (:Rule {_space: $org})-[r:APPLIES_TO]->() RETURN r._id AS id")
     ana.ok("DELETE", f"/v1/links/{link['id']}")
     assert load(world, page) == {"unchanged": 1}
+
+
+def test_an_edit_to_a_page_in_a_scope_that_is_only_readable_is_rejected(world):
+    load(world, save(world, "quoting.md", POLICY))
+    file = save(world, "quoting.md", EDITED)
+    page = Page(str(file), file, file.name, "utf-8")
+    reader = replace(local_caller(world.database, world.tenant), writes=frozenset({"team:sales"}))
+    origin = Origin(world.tenant, "wiki", None, now())
+    plan = plan_page(Gate(world.database.read, reader), page, read_page(page), origin)
+    assert not plan.changes
+    assert [each.outcome for each in plan.verdicts] == ["rejected", "unchanged", "rejected"]
