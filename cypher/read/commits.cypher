@@ -1,0 +1,101 @@
+// What a commit did, for reverting it. memories.cypher explains the gate's parameters.
+
+// name: stored_commit
+// A commit shows only to a caller who reads every scope that it wrote. Its revert may have left conflicts.
+MATCH (c:Commit {id: $id})
+WHERE c.tenant = $tenant AND all(space IN c.spaces WHERE space IN $spaces)
+OPTIONAL MATCH (revert:Commit {id: c.reverted_by})
+RETURN c {.id, .action, .at, .spaces, .principal, .agent, .exported_at, .reverted_by,
+          sources: coalesce(c.sources, CASE c.action WHEN 'import' THEN [] END), undoes: coalesce(c.undoes, []),
+          wholly_reverted: coalesce(revert.conflicts = 0, false), revert_undone_by: revert.reverted_by} AS commit
+
+// name: commit_batches
+MATCH (c:Commit {id: $commit})
+WHERE all(space IN c.spaces WHERE space IN $spaces)
+MATCH (a:Audit {commit: $commit})
+RETURN elementId(a) AS batch ORDER BY a.at DESC
+
+// name: batch_memories
+// Those that the commit wrote for the last time in this batch. One with version 0 was only the end of a link.
+MATCH (a:Audit)
+WHERE elementId(a) = $batch
+WITH a.commit AS commit, a.memories AS ids, a.versions AS versions
+MATCH (c:Commit {id: commit})
+WHERE all(space IN c.spaces WHERE space IN $spaces)
+UNWIND [i IN range(0, size(ids) - 1) WHERE versions[i] > 0 | [ids[i], versions[i]]] AS written
+WITH commit, written[0] AS id, written[1] AS version
+WHERE NOT EXISTS { (m:Memory {_id: id}) WHERE m._commit = commit AND m._version > version }
+  AND NOT EXISTS { (v:Version {_id: id}) WHERE v._commit = commit AND v._version > version }
+RETURN collect(id) AS ids
+
+// name: batch_links
+MATCH (a:Audit)
+WHERE elementId(a) = $batch
+MATCH (c:Commit {id: a.commit})
+WHERE all(space IN c.spaces WHERE space IN $spaces)
+RETURN coalesce(a.links, []) AS ids
+
+// name: versions_around
+// From the version that the commit found, onwards.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces
+CALL (m, id) {
+  OPTIONAL MATCH (own:Version {_id: id}) WHERE own._commit = $commit
+  RETURN coalesce(min(own._version), m._version) AS first
+}
+MATCH (v:Version {_id: id})
+WHERE v._space IN $spaces AND v._version >= first - 1
+RETURN collect(v {.*, _recorded_at: toString(v._recorded_at), _valid_from: toString(v._valid_from),
+                  _state_from: toString(v._state_from), _exported_at: toString(v._exported_at)}) AS versions
+
+// name: shared_topics
+// Those that have had more than one value.
+UNWIND $topics AS topic
+WITH topic WHERE COUNT { MATCH (m:Memory {_topic: topic}) WHERE m._space IN $spaces } > 1
+RETURN collect(topic) AS topics
+
+// name: link_editions
+// Every edge from these memories, oldest first. The editions of one link share the id in `_link`.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})-[r]->(other)
+WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+WITH m, r ORDER BY r._recorded_at
+RETURN collect([
+  r {._type, ._start, ._end, ._scope, ._source, ._reference, ._reason, ._confidence, ._valid_to,
+     _id: coalesce(r._link, r._id), _valid_from: toString(r._valid_from)},
+  r._commit, r._closed_by, r._retracted_by, r._recorded_at > $began, r._type = 'SUPERSEDES' AND m._topic IS NOT NULL
+]) AS editions
+
+// name: references_made
+// One that a revert brought back still counts as made by the commits in its `lineage`.
+MATCH (r:Reference)
+WHERE r.id > $cursor AND r.space IN $spaces AND (r.commit = $commit OR $commit IN r.lineage)
+WITH r ORDER BY r.id LIMIT $limit
+RETURN collect(properties(r)) AS references
+
+// name: references_ended
+// Only their addresses, and many at a time, because each page reads all that the commit ended.
+MATCH (r:PastReference {ended_by: $commit})
+WHERE elementId(r) > $cursor AND r.space IN $spaces AND NOT coalesce(r.restored_by = $revert, false)
+WITH elementId(r) AS address ORDER BY address LIMIT $limit
+RETURN collect(address) AS addresses
+
+// name: references_taken_over
+// Notes and rows that are links, which the commit stored and another import has since attached, linked or ended.
+MATCH (r:PastReference)
+WHERE (r.commit = $commit OR $commit IN r.lineage) AND r.ended_by <> $commit
+  AND elementId(r) > $cursor AND r.space IN $spaces AND (r.note IS NOT NULL OR r.id = r.owner)
+  AND EXISTS { (c:Commit {id: r.ended_by, action: 'import'}) WHERE c.reverted_by IS NULL OR r.restored_by IS NULL }
+WITH elementId(r) AS address ORDER BY address LIMIT $limit
+RETURN collect(address) AS addresses
+
+// name: past_references
+// `taken` says that a reference which is not the commit's own has its place.
+UNWIND $addresses AS address
+MATCH (past:PastReference)
+WHERE elementId(past) = address AND past.space IN $spaces
+RETURN address, properties(past) AS reference, past.ended_by AS ended_by, EXISTS {
+  MATCH (r:Reference {id: past.id})
+  WHERE r.space = past.space AND NOT coalesce(r.commit = $commit OR $commit IN r.lineage, false)
+} AS taken

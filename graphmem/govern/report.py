@@ -1,0 +1,93 @@
+"""What a revert did, or would do."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from graphmem.model.memory import Kind, Memory
+
+MOST_SAMPLES = 5
+MOST_CONFLICTS = 1000
+
+
+class Sample(BaseModel):
+    id: str
+    kind: Kind
+    name: str
+
+
+class Counted(BaseModel):
+    count: int = 0
+    samples: list[Sample] = []
+
+    def add(self, memory: Memory) -> None:
+        self.count += 1
+        if len(self.samples) < MOST_SAMPLES:
+            self.samples.append(Sample(id=memory.id, kind=memory.kind, name=memory.name))
+
+    def include(self, other: "Counted") -> None:
+        self.count += other.count
+        self.samples = [*self.samples, *other.samples][:MOST_SAMPLES]
+
+
+class Conflict(BaseModel):
+    what: Literal["memory", "link", "row", "unreadable"]
+    id: str | None = None
+    name: str
+    cause: str
+    commit: str | None = Field(default=None, description="The later commit, where it is known.")
+
+
+UNREADABLE = Conflict(
+    what="unreadable", name="Part of this commit", cause="lies outside the scopes that this key reads"
+)
+
+
+class Tally(BaseModel):
+    archived: Counted = Field(default_factory=Counted, description="Memories that the commit had made.")
+    restored: Counted = Field(default_factory=Counted, description="Memories that are as they were before it.")
+    links_removed: int = 0
+    links_restored: int = 0
+    references_withdrawn: int = Field(default=0, description="Waiting references and notes, and rows that are links.")
+    references_restored: int = 0
+    conflict_count: int = 0
+    conflicts: list[Conflict] = Field(default=[], description=f"The first {MOST_CONFLICTS}. Each was left as it is.")
+
+    @property
+    def changes(self) -> int:
+        links, references = (
+            self.links_removed + self.links_restored,
+            self.references_withdrawn + self.references_restored,
+        )
+        return self.archived.count + self.restored.count + links + references
+
+    def conflict(self, conflict: Conflict) -> None:
+        """What is unreadable is mentioned once, and never counted."""
+        if conflict is UNREADABLE and any(each is UNREADABLE for each in self.conflicts):
+            return
+        self.conflict_count += 1
+        if len(self.conflicts) < MOST_CONFLICTS or conflict is UNREADABLE:
+            self.conflicts.append(conflict)
+
+    def include(self, other: "Tally") -> None:
+        self.archived.include(other.archived)
+        self.restored.include(other.restored)
+        self.links_removed += other.links_removed
+        self.links_restored += other.links_restored
+        self.references_withdrawn += other.references_withdrawn
+        self.references_restored += other.references_restored
+        self.conflict_count += other.conflict_count - len(other.conflicts)
+        for each in other.conflicts:
+            self.conflict(each)
+
+
+class RevertReport(Tally):
+    reverted: str
+    commit: str | None = Field(default=None, description="The revert. Null if it wrote nothing.")
+    dry_run: bool = False
+    already_reverted_by: str | None = Field(default=None, description="An earlier revert, finished or not.")
+
+    def named(self) -> list[str]:
+        """The ids of the memories that it names."""
+        samples = [each.id for each in (*self.archived.samples, *self.restored.samples)]
+        return [*samples, *(each.id for each in self.conflicts if each.id and each.what == "memory")]

@@ -1,0 +1,185 @@
+"""A revert as steps, each small enough for one transaction: memories first, then links, then references."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from graphmem.govern.report import UNREADABLE, Conflict, Tally
+from graphmem.govern.undo import LinkUndo, MemoryUndo, is_whole, made_again, undo_link, undo_memory
+from graphmem.ingest.links import mark_of
+from graphmem.memory.slots import lock_slots, save_settled
+from graphmem.model.changes import ChangeSet
+from graphmem.model.clock import now
+from graphmem.model.errors import Stale
+from graphmem.model.memory import Kind, Link, Memory, Reference, Status
+from graphmem.model.vocabulary import SUPERSEDES
+from graphmem.store import commits, graph
+from graphmem.store.commits import PastReference, StoredCommit
+from graphmem.store.gate import Gate
+from graphmem.store.undoing import UndoWriter
+
+Step = Callable[[UndoWriter], Tally]
+
+
+@dataclass
+class Steps:
+    undone: StoredCommit
+    revert: str
+    dry_run: bool
+    _kept: set[str] = field(default_factory=set)  # ids, record keys and cells whose links and references stay
+    _overtaken: set[str] = field(default_factory=set)  # cells whose links have changed since, so that they wait no more
+    _counted: set[str] = field(default_factory=set)  # in a dry run, links that a second batch will list again
+
+    def all(self, gate: Gate) -> Iterator[Step]:
+        """Each must be taken before the next is asked for."""
+        commit, batches = self.undone.id, commits.batches(gate, self.undone.id)
+        yield from (partial(self._memories, batch) for batch in batches)
+        if self.undone.action != "memory.create":  # an archived memory keeps its subjects, in case it is restored
+            yield from (partial(self._links, batch) for batch in batches)
+        if self.undone.sources is not None:
+            yield from (partial(_taken_over, x) for x in commits.references_taken_over(gate, commit))
+            yield from (partial(self._withdraw, x) for x in commits.references_made(gate, commit))
+            yield from (partial(self._bring_back, x) for x in commits.references_ended(gate, commit, self.revert))
+
+    def _memories(self, batch: str, writer: UndoWriter) -> Tally:
+        tally, changes = Tally(), ChangeSet()
+        undos = _with_predecessors(writer.gate, self._memory_undos(writer.gate, batch, tally))
+        shared = commits.shared_topics(writer.gate, (x.current.topic for x in undos if x.current.topic))
+        for undo in undos:
+            current = undo.current
+            if undo.changed_by:
+                self._kept |= {current.id, current.record_key or current.id}
+                about = {"id": current.id, "name": current.name, "commit": undo.changed_by}
+                tally.conflict(Conflict(what="memory", cause="has changed since", **about))
+            elif undo.wanted:
+                (tally.archived if undo.removed else tally.restored).add(current if undo.removed else undo.wanted)
+                if current.topic and (current.topic in shared or not current.record_key):
+                    _save_in_slot(writer, current, undo.wanted, tally)
+                else:
+                    changes.save(current, undo.wanted)
+        writer.apply(changes)
+        writer.recheck(targets=[x.current.id for x in undos if x.removed and _stands_in(x.current)])
+        return tally
+
+    def _memory_undos(self, gate: Gate, batch: str, tally: Tally) -> list[MemoryUndo]:
+        commit, undos = self.undone.id, []
+        ids = commits.memories_in(gate, batch)
+        histories = commits.histories(gate, ids, commit)
+        for id_ in ids:
+            if not is_whole(history := histories.get(id_, []), commit):
+                self._kept |= {id_, *(each.record_key for each in history if each.record_key)}
+                tally.conflict(UNREADABLE)
+            else:
+                undos.append(undo_memory(history, commit, self.revert))
+        return undos
+
+    def _links(self, batch: str, writer: UndoWriter) -> Tally:
+        tally = Tally()
+        undos = self._link_undos(writer.gate, batch, tally)
+        changes, retracted, ended_again = ChangeSet(), [], []
+        for undo in undos:
+            current, wanted = undo.current, undo.wanted
+            if current and not current.valid_to:
+                changes.closed.append((current, (wanted and wanted.valid_to) or current.valid_from or now()))
+            if current and (current.valid_to or not wanted):
+                retracted.append(current)
+            if wanted and (not current or current.valid_to):
+                changes.links.append(replace(wanted, valid_to=None))
+                ended_again += [(wanted, wanted.valid_to)] if wanted.valid_to else []
+        writer.relink(changes, retracted)
+        writer.apply(ChangeSet(closed=ended_again))
+        writer.recheck(ids={each.link.start for each in undos if each.link.reference})
+        tally.links_restored = len(changes.links)
+        tally.links_removed = len(undos) - len(changes.links)
+        return tally
+
+    def _link_undos(self, gate: Gate, batch: str, tally: Tally) -> list[LinkUndo]:
+        commit, undos = self.undone.id, []
+        ids = commits.links_in(gate, batch)
+        editions, between = commits.editions(gate, ids, self.undone), defaultdict(list)
+        for each in editions.values():
+            between[each[0].link.start, each[0].link.end].append(each)
+        for id_ in ids:
+            if id_ not in editions:
+                tally.conflict(UNREADABLE)
+                continue
+            undo = undo_link(editions[id_], commit, self.revert)
+            link, wanted = undo.link, undo.wanted
+            if undo.overtaken:
+                self._overtaken.add(link.reference or id_)
+            if link.start in self._kept:
+                self._kept.add(link.reference or id_)
+            if undo.done or wanted == undo.current or editions[id_][0].in_slot or link.start in self._kept:
+                continue
+            if wanted and made_again(wanted, between[link.start, link.end], commit):
+                self._kept.add(link.reference or id_)
+                tally.conflict(_link_conflict(gate, link, "has been made again since"))
+            elif wanted and undo.overtaken and undo.current:
+                tally.conflict(_link_conflict(gate, link, "has changed since"))
+            elif not (wanted and undo.overtaken) and self._is_first_met(undo):
+                undos.append(undo)
+        return undos
+
+    def _is_first_met(self, undo: LinkUndo) -> bool:
+        met = undo.link.id in self._counted
+        if self.dry_run and undo.left and undo.left.valid_to and not undo.wanted:
+            self._counted.add(undo.link.id)
+        return not met
+
+    def _withdraw(self, made: list[Reference], writer: UndoWriter) -> Tally:
+        references = [each for each in made if each.owner not in self._kept]
+        writer.withdraw(references)
+        writer.recheck(keys={each.owner for each in references})
+        return Tally(references_withdrawn=len(references))
+
+    def _bring_back(self, ended: list[PastReference], writer: UndoWriter) -> Tally:
+        wanted = [each for each in ended if not each.taken and self._still_said(each.reference)]
+        writer.bring_back(wanted)
+        return Tally(references_restored=len(wanted))
+
+    def _still_said(self, reference: Reference) -> bool:
+        marks = reference.owner, mark_of(reference.owner, reference.column)
+        return self._kept.isdisjoint(marks) and self._overtaken.isdisjoint(marks)
+
+
+def _with_predecessors(gate: Gate, undos: list[MemoryUndo]) -> list[MemoryUndo]:
+    """While an edited page's rule stays, the one that it superseded must not come back beside it."""
+    staying = {x.current.id: x.changed_by for x in undos if x.changed_by and not x.current.topic}
+    held = {link.end: staying[link.start] for link in graph.open_links(gate, staying) if link.type == SUPERSEDES}
+    return [
+        MemoryUndo(x.current, changed_by=held[x.current.id]) if x.wanted and x.current.id in held else x for x in undos
+    ]
+
+
+def _save_in_slot(writer: UndoWriter, current: Memory, wanted: Memory, tally: Tally) -> None:
+    lock_slots(writer, current, current.scope, wanted.scope)
+    if writer.gate.memory(current.id).version != current.version:
+        raise Stale("A memory changed while this was being reverted; try again.")
+    save_settled(writer, changes := ChangeSet(), current, wanted)
+    for each in changes.revisions:
+        if each.after.id != current.id:
+            tally.restored.add(each.after)
+    writer.apply(changes)
+
+
+def _stands_in(memory: Memory) -> bool:
+    return (
+        memory.kind is Kind.ENTITY and memory.status is Status.ACTIVE and bool(memory.record_key) and not memory.origin
+    )
+
+
+def _link_conflict(gate: Gate, link: Link, cause: str) -> Conflict:
+    start, end = (gate.memory(id_).name for id_ in (link.start, link.end))
+    return Conflict(what="link", id=link.id, name=f"{start} {link.type} {end}", cause=cause)
+
+
+def _taken_over(ended: list[PastReference], _: UndoWriter) -> Tally:
+    tally = Tally()
+    for each in ended:
+        row = each.reference
+        name, cause = (f"a note on {row.value}", "attached") if row.note else (f"{row.type} {row.value}", "linked")
+        tally.conflict(
+            Conflict(what="row", name=name, cause=f"has since been {cause} or changed", commit=each.ended_by)
+        )
+    return tally
