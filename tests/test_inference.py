@@ -282,6 +282,12 @@ def test_a_table_refers_to_itself_and_to_people_who_have_no_table():
     assert found.blank == ["Unassigned"]
 
 
+@pytest.mark.parametrize(("name", "link"), [("contacts", "WORKS_AT"), ("deals", "DEAL_WITH"), ("sites", "HAS_COMPANY")])
+def test_a_link_reads_from_start_to_end(name, link):
+    text = "id,name,company\n1,Ana Ruiz,Kestrel Tools\n2,Li Wei,Kestrel Tools"
+    assert links(profile(name, text, customers=CUSTOMERS)) == [("company", link, "customer")]
+
+
 def test_a_few_parents_among_many_rows_are_linked():
     firms = "account,subsidiary_of\nAcme,\nBolt,Acme\n" + "".join(f"Firm {n},\n" for n in range(80))
     assert links(profile("accounts", firms)) == [("subsidiary_of", "SUBSIDIARY_OF", "account")]

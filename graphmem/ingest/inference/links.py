@@ -74,9 +74,12 @@ def _link(outline: Outline, match: Match) -> str:
         return link_type_for("_".join(stem.words))
     if link := next((each for each in vocabulary()["links"] if stem.without("links", each) is not None), None):
         return str(link)
+    ours = Phrase.of(outline.type).noun
     plain = len(stem.words) == 1 and (match.support > 0 or bool(stem.noun and stem.noun.kind == kind))
     if plain and outline.kind == "person" and kind in _OF_A_PERSON:
         return _OF_A_PERSON[kind]
+    if plain and kind == "organisation" and ours and ours.is_like(Phrase.of("deal").noun):
+        return "DEAL_WITH"
     if plain and outline.is_event and target.record != outline.record:
         return "PART_OF" if kind == "event" else ABOUT
     words = link_type_for("_".join([*stem.words[:-1], singular(stem.words[-1])]))
