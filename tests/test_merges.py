@@ -369,6 +369,12 @@ def test_merged_neighbours_count_once(world, ana):
     assert (context.count("- Li Wei"), context.count("Li Wei"), "more" in context) == (1, 2, False)
 
 
+def test_merged_records_that_only_the_search_finds_are_one_line(world, ana):
+    imported(world, *(harbor(source, trade="refrigerated barge transport", plan=source) for source in ("crm", "desk")))
+    context = ana.context("refrigerated barge transport")
+    assert (context.count("- Harbor Freightways"), "desk (desk) or crm (crm)" in context) == (1, True)
+
+
 def test_an_archived_member_leaves_its_cluster(world, ana):
     imported(world, crm := harbor("crm"), desk := harbor("desk", plan="Gold"))
     ana.patch(desk.id, status="archived")

@@ -73,9 +73,10 @@ def gather(
 
 
 def _merged(found: Candidates) -> Candidates:
+    """What the search alone found waits until it is shortlisted, as most of that is never shown."""
     identities, groups = found.identities, found.groups
     near = [hit for group in groups for hit in group.best]
-    identities.meet([*near, *found.hits], (id_ for group in groups for id_ in group.merged))
+    identities.meet(near, (id_ for group in groups for id_ in group.merged))
     return replace(found, groups=list(map(identities.group, groups)), hits=list(map(identities.as_lead, found.hits)))
 
 

@@ -54,6 +54,7 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallReq
     nominated = [each for each in scorer.nominate() if each.hit.kind in kinds]
     shortlist = [each for each in nominated if each.route is not Route.SEARCHED][: 2 * limit]
     searched = [each for each in nominated if each.route is Route.SEARCHED and _promising(scorer, each)]
+    searched = _one_to_a_cluster(searched, scorer.found.identities)
     shortlist += [each for each in searched if each.hit.kind in RECORDS][: min(limit + 3, 3 + budget // RECORD_TOKENS)]
     shortlist += [each for each in searched if each.hit.kind not in RECORDS][: 2 * limit]
     summarised = [
@@ -78,6 +79,15 @@ def select(gate: Gate, scorer: Scorer, kinds: Sequence[Kind], request: RecallReq
     weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
     matches = Counter(each.hit.kind for each in searched if each.score >= SHARE_OF_THE_BEST * best)
     return replace(chosen, scores=weighted, matches={} if scorer.found.mentions else matches)
+
+
+def _one_to_a_cluster(candidates: list[Scored], identities: Identities) -> list[Scored]:
+    identities.meet([each.hit for each in candidates])
+    best: dict[str, Scored] = {}
+    for each in candidates:
+        hit = identities.as_lead(each.hit)
+        best.setdefault(hit.id, replace(each, hit=hit))
+    return list(best.values())
 
 
 def _near_the_best(scores: dict[str, float], memories: dict[str, Memory]) -> list[str]:
