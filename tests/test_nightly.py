@@ -173,3 +173,48 @@ def test_rows_link_across_batches_in_either_direction_and_a_repeated_id_is_rejec
     rehearsal, report = world.load(text, options=[*options, "--dry-run"]), world.load(text, options=options)
     assert counts(rehearsal) == counts(report) == {"created": 5, "rejected": 1}
     assert edges(world) == [f"Firm {n} PART_OF Firm {(n - 2) % 5 + 1}" for n in range(1, 6)]
+
+
+RACKS = """
+    source: dc
+    record: rack
+    type: rack
+    recognise: {all: [Rack no]}
+    id: Rack no
+    name: [[Label]]
+    known_by_name: true
+    """
+UNITS = """
+    source: dc
+    record: unit
+    type: unit
+    recognise: {all: [Unit]}
+    id: Unit
+    name: [[Unit]]
+    references: [{column: Rack id, label: Rack, link: MOUNTED_IN, to: rack}]
+    """
+
+
+def in_racks(world, *texts):
+    profiles = ["--profile", world.file("rack.yaml", RACKS), "--profile", world.file("unit.yaml", UNITS)]
+    world.load("Rack no,Label\n1,7\n2,1", *texts, options=profiles)
+    return [edge for edge in edges(world) if "WAS" not in edge]
+
+
+def test_a_name_is_never_taken_for_an_id(world):
+    assert in_racks(world, "Unit,Rack\nups,1") == ["ups MOUNTED_IN 1"]
+
+
+def test_a_changed_label_or_id_outdates_the_other_when_that_is_absent(world):
+    assert in_racks(world, "Unit,Rack id,Rack\nups,2,1") == ["ups MOUNTED_IN 1"]
+    assert in_racks(world, "Unit,Rack\nups,7") == ["ups MOUNTED_IN 7"]
+    assert in_racks(world, "Unit,Rack id,Rack\nups,2,1") == ["ups MOUNTED_IN 1"]
+    assert in_racks(world, "Unit,Rack id,Watts\nups,,900") == []
+
+
+def test_a_membership_links_a_user_to_a_group(world):
+    user, group = "a" * 32, "b" * 32
+    world.load(f"sys_id,user,group\n{'c' * 32},{user},{group}")
+    world.load(f"sys_id,user_name,name\n{user},ida,Ida Moss")
+    world.run("import", world.file("sys_user_group.csv", f"sys_id,name,manager,parent\n{group},Desk,,"))
+    assert edges(world) == ["Ida Moss MEMBER_OF Desk"]

@@ -9,13 +9,13 @@ from tests.test_import import INCIDENTS, counts
 FIRST, SECOND = "a" * 32, "b" * 32
 LOG_HEADER = "number,incident_state,active,sys_mod_count,opened_at,sys_updated_at,priority,assignment_group,closed_at"
 LOG = [
-    f"INC0000045,{state},{str(state != 'Closed').upper()},{step},29-02-2016 01:16,{at},3 - Moderate,{group},05-03-2016 12:00"
+    f"INC0007310,{state},{state != 'Closed'},{step},27-02-2025 07:40,{at},3 - Moderate,{group},05-03-2025 18:00"
     for state, step, at, group in [
-        ("New", 0, "29-02-2016 01:23", "?"),
-        ("Active", 1, "29-02-2016 08:53", "Desk"),
-        ("Awaiting Vendor", 2, "29-02-2016 08:53", "Desk"),
-        ("Resolved", 10, "02-03-2016 11:29", "Network"),
-        ("Closed", 11, "05-03-2016 12:00", "Network"),
+        ("New", 0, "27-02-2025 07:45", "?"),
+        ("Active", 1, "27-02-2025 09:12", "Desk"),
+        ("Awaiting Vendor", 2, "27-02-2025 09:12", "Desk"),
+        ("Resolved", 10, "02-03-2025 15:05", "Network"),
+        ("Closed", 11, "05-03-2025 18:00", "Network"),
     ]
 ]
 STATES = ["New", "Active", "Awaiting Vendor", "Resolved", "Closed"]
@@ -118,6 +118,6 @@ def test_a_log_is_one_event_with_its_updates_in_order(world, ana, nights):
 
 def test_a_log_shows_no_future(world, ana):
     assert counts(world.load("\n".join([LOG_HEADER, *LOG]))) == {"created": 1, "updated": 4}
-    then = ana.context("What is the status of INC0000045?", as_of="2016-03-01")
+    then = ana.context("What is the status of INC0007310?", as_of="2025-03-01")
     assert ("Awaiting Vendor" in then, "Desk" in then) == (True, True)
-    assert [word for word in ("2016-03-05", "Resolved", "Closed", "Network") if word in then] == []
+    assert [word for word in ("2025-03-05", "Resolved", "Closed", "Network") if word in then] == []

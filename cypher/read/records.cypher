@@ -10,6 +10,7 @@ RETURN collect([key, m._id, m._version, m._scope, m._row_digest, m._exported_at.
 
 // name: record_bearers
 // The records that have each key, else those that have it as their handle. Two of those show that it is ambiguous.
+// A key that begins with ~ is a handle.
 UNWIND $keys AS key
 WITH key, COLLECT {
   MATCH (m:Memory {_record_key: key})
@@ -17,7 +18,7 @@ WITH key, COLLECT {
   RETURN [m._id, m._scope, false, false]
 } AS keyed
 WITH key, CASE WHEN size(keyed) > 0 THEN keyed ELSE COLLECT {
-  MATCH (m:Memory {_record_handle: key})
+  MATCH (m:Memory {_record_handle: ltrim(key, '~')})
   WHERE m._space IN $spaces AND m._until > $at
   RETURN [m._id, m._scope, true, coalesce(m._keyless, false)] LIMIT 2
 } END AS bearers

@@ -128,7 +128,8 @@ def bearers_of(memories: Iterable[Memory]) -> dict[str, list[Bearer]]:
         if memory.record_key:
             found[memory.record_key].append(Bearer(memory.id, memory.scope, False, False))
         if memory.record_handle and memory.status == "active":
-            found[memory.record_handle].append(Bearer(memory.id, memory.scope, True, bool(memory.keyless)))
+            for key in (memory.record_handle, records.BY_HANDLE + memory.record_handle):
+                found[key].append(Bearer(memory.id, memory.scope, True, bool(memory.keyless)))
     return dict(found)
 
 

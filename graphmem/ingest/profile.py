@@ -3,9 +3,9 @@
 import re
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, ValidationInfo, model_validator
 
 from graphmem.text.terms import fold
 
@@ -95,8 +95,16 @@ class EventColumns(_Part):
 class EdgeColumns(_Part):
     start: Column = Field(description="The record that the link starts at.")
     end: Column = Field(description="The record that it ends at.")
-    link: Column = Field(description="Holds the link's type.")
+    link: Column | None = Field(default=None, description="Holds the link's type.")
+    type: str | None = Field(default=None, description="The link's type, where no column holds it.")
     between: str = Field(description="The `record` of both ends.")
+    to: str | None = Field(default=None, description="The `record` of the end, if that is another.")
+
+    @model_validator(mode="after")
+    def _one_type(self) -> Self:
+        if bool(self.link) == bool(self.type):
+            raise ValueError("it needs either `link` or `type`")
+        return self
 
 
 class Profile(_Part):

@@ -150,7 +150,7 @@ def _uses(profile: Profile) -> dict[str, str]:
         "event.comments": [event.comments.column] if event and event.comments else [],
         "event": [*event.state, event.priority, event.order, event.is_closed] if event else [],
         "note": [note.about, *note.internal] if note else [],
-        "edge": [edge.start, edge.end, edge.link] if edge else [],
+        "edge": [edge.start, edge.end, *filter(None, [edge.link])] if edge else [],
         "references": [column for each in profile.references for column in (each.column, each.label)],
         "scope": [profile.scope.column] if profile.scope else [],
         "type_from": profile.type_from,

@@ -1,5 +1,6 @@
 """What a draft makes of the record that is stored: pure decisions."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -85,7 +86,9 @@ class Reviser:
         """An absent column keeps its value, and an empty cell clears it."""
         profile = self._profile
         stored: Values = before.attributes | {"name": before.name}
-        gone = dict.fromkeys(map(snake_case, [*profile.dropped, *profile.restricted]))
+        gone = dict.fromkeys(
+            [*map(snake_case, [*profile.dropped, *profile.restricted]), *self._outdated(stored, draft)]
+        )
         values = {key: value for key, value in (stored | gone | draft.values).items() if value is not None}
         if "name" not in draft.values and any(stored.get(key) != values.get(key) for key in self._namer.naming):
             del values["name"]
@@ -105,6 +108,13 @@ class Reviser:
         if before.kind is Kind.ENTITY and name_key(before.name) != name_key(after.name):  # it is still found by that
             after = replace(after, aliases=tuple(each for each in (*after.aliases, before.name) if each != after.name))
         return replace(after, **self._provenance(draft))
+
+    def _outdated(self, stored: Values, draft: Draft) -> Iterator[str]:
+        """Where a row changes a reference's id or its label and lacks the other, the stored other is no longer true."""
+        for each in self._profile.references:
+            pair = [snake_case(each.column), snake_case(each.label or each.column)]
+            if any(key in draft.values and key in stored and draft.values[key] != stored[key] for key in pair):
+                yield from pair
 
     def _logged(self, before: Memory | None, draft: Draft) -> Memory:
         """Every row of a log is a step, and the latest says how its event stands."""

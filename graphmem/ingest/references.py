@@ -9,6 +9,7 @@ from graphmem.ingest.sheet import BadRow
 from graphmem.ingest.values import REF, Values, normal_id, text_of
 from graphmem.model.memory import Memory, Reference
 from graphmem.model.vocabulary import RESERVED_LINKS, link_type_for, snake_case
+from graphmem.store.records import BY_HANDLE
 from graphmem.text.names import caption
 
 
@@ -17,8 +18,9 @@ def references_of(record: Memory, profile: Profile, origin: Origin, since: datet
     found: list[Reference] = []
     for column in profile.references:
         for cell, label in _targets(record.attributes, column, profile):
-            if not (id_ := normal_id(cell, profile)):
+            if not (id_ := normal_id(cell or label or "", profile)):
                 continue
+            by_name = BY_HANDLE + origin.key(column.to, normal_id(label, profile)) if label and label != cell else None
             reference = Reference(
                 id=f"{record.record_key}-{len(found)}",
                 owner=record.record_key,
@@ -26,11 +28,11 @@ def references_of(record: Memory, profile: Profile, origin: Origin, since: datet
                 column=column.column,
                 type=column.link,
                 start=record.record_key,
-                end=origin.key(column.to, id_),
+                end=origin.key(column.to, id_) if cell or not by_name else by_name,
                 to=column.to,
-                value=caption(cell),
+                value=caption(cell or label or ""),
                 label=label and caption(label),
-                label_key=origin.key(column.to, normal_id(label, profile)) if label and label != cell else None,
+                label_key=by_name if cell else None,
                 named=column.named,
                 scope=record.scope,
                 source=origin.source,
@@ -44,17 +46,20 @@ def edge_of(values: Values, profile: Profile, origin: Origin, scope: str, since:
     """A row that is itself a link owns its reference."""
     columns = profile.edge
     assert columns
-    for column in (columns.start, columns.link, columns.end):
+    for column in filter(None, (columns.start, columns.link, columns.end)):
         if not text_of(values, column):
             raise BadRow(column, "it is empty, and a relationship needs both ends and a type")
-    wording = text_of(values, columns.link)
+    wording = text_of(values, columns.link) if columns.link else columns.type or ""
     type_ = link_type_for(wording.partition("::")[0])
     if profile.opaque.fullmatch(wording):
         raise BadRow(columns.link, "it holds the type's id: export its name, as a display value")
     if not type_ or len(type_) > 64 or type_ in RESERVED_LINKS:
         raise BadRow(columns.link, f"{wording[:40]!r} cannot be the type of a link")
     cells = [text_of(values, column) for column in (columns.start, columns.end)]
-    start, end = (origin.key(columns.between, normal_id(cell, profile)) for cell in cells)
+    to = columns.to or columns.between
+    start, end = (
+        origin.key(each, normal_id(cell, profile)) for each, cell in zip((columns.between, to), cells, strict=True)
+    )
     key = origin.key(profile.record, type_, start, end)
     return Reference(
         id=key,
@@ -64,7 +69,7 @@ def edge_of(values: Values, profile: Profile, origin: Origin, scope: str, since:
         type=type_,
         start=start,
         end=end,
-        to=columns.between,
+        to=to if to == columns.between else f"{columns.between} or {to}",
         value=caption(" → ".join(cells)),
         scope=scope,
         source=origin.source,
@@ -74,18 +79,18 @@ def edge_of(values: Values, profile: Profile, origin: Origin, scope: str, since:
 
 
 def _targets(values: Values, column: ReferenceColumn, profile: Profile) -> Iterator[tuple[str, str | None]]:
-    """Each id or name in the cell, with the target's name if the row gives it."""
+    """Each id or name in the cell, with the target's name if the row gives it. A label alone has no cell."""
     text, id_ = text_of(values, column.column), values.get(snake_case(column.column) + REF)
     label = text_of(values, column.label) if column.label else ""
     cell, label = (str(id_), text) if id_ else (text, label)
     if not cell:
-        yield from ((name, name) for name in _split(label, column))
+        yield from (("", name) for name in _split(label, column))
         return
     cells, labels = _split(cell, column), _split(label, column)
     for place, each in enumerate(cells):
         if not column.only or column.only.match(each):
-            name = labels[place] if len(labels) == len(cells) else each
-            yield each, None if profile.opaque.fullmatch(name) else name
+            name = labels[place] if len(labels) == len(cells) else None if each.isdigit() else each
+            yield each, None if name and profile.opaque.fullmatch(name) else name
 
 
 def _split(text: str, column: ReferenceColumn) -> list[str]:

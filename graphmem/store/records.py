@@ -10,6 +10,8 @@ from graphmem.model.memory import EDITED_BY, Reference
 from graphmem.store.gate import Gate
 from graphmem.store.properties import reference_from
 
+BY_HANDLE = "~"  # before a key that is surely a name: rack 1 is not the rack whose id is 1
+
 
 class RecordState(NamedTuple):
     id: str

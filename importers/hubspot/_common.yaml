@@ -7,7 +7,6 @@ recognise:
   none: [Created Time, Modified Time]  # Zoho's, which also says Record ID
   signs: 3
 id: id
-opaque: '[1-9]\d*'
 created: [create_date, createdAt]
 changed: [hs_lastmodifieddate, updatedAt]
 deleted: archived

@@ -9,7 +9,6 @@ recognise:
   called: [owners]
   signs: 3
 id: id
-opaque: '[1-9]\d*'
 known_by_name: true
 name: [[firstName, lastName], [email], [id]]
 created: [createdAt]

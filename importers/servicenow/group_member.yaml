@@ -1,4 +1,4 @@
-# sys_user_grmember. An `edge` joins records of one type, and these rows are no things of their own.
+# sys_user_grmember. Each row is a link from a user to a group.
 extends: _common.yaml
 record: group_member
 recognise:
@@ -6,4 +6,5 @@ recognise:
   marks: [sys_id, sys_updated_on, sys_created_on]
   none: [name, number]
   called: [sys_user_grmember]
-skip: is a group membership, which is not imported
+created: [sys_created_on]
+edge: {start: user, end: group, type: MEMBER_OF, between: user, to: group}

@@ -4,6 +4,7 @@ type: person
 recognise:
   any: [sys_id, sys_updated_on, sys_created_on, user_name, locked_out, web_service_access_only, password_needs_reset, vip]
   all: [user_name]
+  marks: [sys_id, sys_updated_on, sys_created_on]
   none: [number]
   called: [sys_user]
   cells: {sys_class_name: 'sys_user|user'}

@@ -3,7 +3,6 @@ source: zendesk
 recognise:
   signs: 3
 id: id
-opaque: '[1-9]\d*'
 created: [created_at]
 changed: [updated_at]
 blank: ['-']
