@@ -403,3 +403,11 @@ def test_later_nights_keep_keys_and_types_apart_and_settle_waiting_links(world, 
     assert [each["name"] for each in ana.page("Kestrel Tools")["events"]] == ["SO-1003"]
     assert load("suppliers.csv", CUSTOMERS.replace("Kestrel", "Osprey")) == (3, 0, 0)
     assert load("customers2026.csv", CUSTOMERS.replace("Rotterdam", "Antwerp")) == (0, 1, 0)
+
+
+def test_a_secret_column_that_appears_on_a_later_night_is_dropped(world, ana):
+    header, *rows = CUSTOMERS.strip().splitlines()
+    world.run("import", world.file("customers.csv", CUSTOMERS))
+    later = [f"{header.strip()},password", *(f"{row.strip()},hunter{n}" for n, row in enumerate(rows))]
+    assert world.run("import", world.file("customers.csv", "\n".join(later))).code == 0
+    assert "hunter" not in str(ana.page("Kestrel Tools"))

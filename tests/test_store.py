@@ -7,6 +7,7 @@ import pytest
 
 from graphmem import worker
 from graphmem.access.callers import local_caller
+from graphmem.model.caller import space_of
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.errors import SetupError
 from graphmem.model.memory import Authority, Kind, Memory
@@ -69,3 +70,22 @@ def test_every_query_is_in_cypher_and_every_one_is_used():
     source = "".join(path.read_text() for path in (Path(__file__).parent.parent / "graphmem").rglob("*.py"))
     assert not re.search(r"(MATCH|MERGE|CREATE) \(", source)
     assert [name for name in READ | WRITE | SYSTEM if f'"{name}"' not in source] == []
+
+
+def test_what_format_1_stored_goes_on_working(world, ana):
+    """Its records had no type, and it kept every reference, under an id of its own."""
+    accounts = "Id,Name,Industry\n001000000000001,Harbor,Rail\n001000000000002,Inland,Rail"
+    contacts = "Id,LastName,Title,AccountId,OwnerId\n003000000000001,Wei,CFO,001000000000001,005000000000009"
+    world.load(accounts, contacts)
+    aged = """
+        MATCH (m:Memory {_space: $org}) REMOVE m._record_type WITH count(*) AS records
+        MATCH (r:Reference {space: $org}) SET r.id = right(r.owner, 20) REMOVE r.record, r.to, r.value, r.commit
+        CREATE (done:Reference) SET done = r {.*, id: 'resolved', waiting: false, waiting_in: null, column: 'AccountId'}
+        """
+    world.database.write(aged, org=space_of(world.tenant, "org"))
+    world.database.write("MATCH (f:StoreFormat) SET f.version = 1")
+    migrate(world.database.write)
+    world.load("Id,Username,Name\n005000000000009,ida@example.com,Ida Moss", contacts.replace("CFO", "CEO"))
+    assert ana.links("Wei") == [("out", "OWNED_BY", "Ida Moss"), ("out", "WORKS_AT", "Harbor")]
+    assert world.cypher("MATCH (r:Reference {space: $org}) RETURN r.id") == []
+    assert world.load(accounts.rpartition("\n")[0], options=["--full", "--yes"])["samples"]["archived"] == ["Inland"]

@@ -126,6 +126,7 @@ def test_servicenow_tables_with_field_names_and_codes(world, ana, load):
     files = load("servicenow_fields", options=["--notes-scope", "team:sales"])
     assert links(world) == {
         "Eva Lund WORKS_AT Corran Rail",
+        "Eva Lund MEMBER_OF Signals",
         "Signals MANAGED_BY Eva Lund",
         "relay-01 SUPPORTED_BY Signals",
         "timetable DEPENDS_ON relay-01",

@@ -452,3 +452,9 @@ def test_an_edit_to_a_page_in_a_scope_that_is_only_readable_is_rejected(world):
     plan = plan_page(Gate(world.database.read, reader), page, read_page(page), origin)
     assert not plan.changes
     assert [each.outcome for each in plan.verdicts] == ["rejected", "unchanged", "rejected"]
+
+
+def test_an_export_from_between_two_that_agree_supersedes_nothing(world, ana):
+    for day, text in [("2025-01-01", POLICY), ("2025-03-01", POLICY), ("2025-02-01", EDITED)]:
+        world.run("import", save(world, "quoting.md", text), "--exported-at", day)
+    assert ana.texts(status="superseded") == []

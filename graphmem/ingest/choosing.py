@@ -34,6 +34,11 @@ def as_recognised(sheets: list[Sheet], remembered: list[Profile]) -> tuple[list[
             tables[sheet] = _checked(Table(sheet, profile))
         elif profile := recognise(sheet, remembered):
             tables[sheet] = Table(sheet, profile, ["as on an earlier import; --profile overrides it"])
+    # A new column may be a secret or a reference, and a new table may be what an old column refers to.
+    newcomers = len(tables) < len(sheets)
+    for sheet, table in list(tables.items()):
+        if table.inferred and (newcomers or not table.columns.keys() <= table.profile.types.keys()):
+            del tables[sheet]
     unknown = [sheet for sheet in sheets if sheet not in tables]
     known: list[tuple[Profile, Sheet | None]] = [(table.profile, sheet) for sheet, table in tables.items()]
     known += [(each, None) for each in remembered if all(table.profile is not each for table in tables.values())]

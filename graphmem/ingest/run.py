@@ -144,6 +144,7 @@ class _Import:
             self.ledger.settle()
             plan = plan_page(self.ledger.gate, page, statements, origin)
             self.ledger.write(plan.changes)
+            self.ledger.confirm(plan.confirmed if self.options.exported_at else [], origin.exported_at)
             report = self._files[page.path] = FileReport(path=page.path, profile=WIKI, closed=len(plan.superseded))
             for verdict in plan.verdicts:
                 report.count(verdict)

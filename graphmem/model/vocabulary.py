@@ -20,7 +20,9 @@ RESERVED_LABELS = frozenset(
     | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
     | {"PastReference", "InferredProfile", "Upload", "UploadChunk"}
 )
-PEOPLE = frozenset({"person", "contact", "user", "employee", "lead", "人员", "联系人", "员工"})
+PEOPLE = frozenset(
+    {"person", "contact", "user", "employee", "lead", "sales_agent", "patient", "人员", "联系人", "员工"}
+)
 ORGANISATIONS = frozenset(
     {"account", "company", "customer", "supplier", "vendor", "partner", "project", "客户", "公司"}
 )
@@ -34,7 +36,13 @@ CLOSED_STATES = frozenset(
 def snake_case(words: str) -> str:
     """`BillingCity`, `Billing City` and `BILLING_CITY` all give `billing_city`."""
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", words))
-    return "_".join(re.findall(r"[^\W_]+", spaced)).lower()
+    letters = (each if each.isalnum() or _is_vowel_sign(each) else " " for each in spaced)
+    return "_".join("".join(letters).split()).lower()
+
+
+def _is_vowel_sign(character: str) -> bool:
+    """Thai and the Indic scripts spell words with marks that are no letters."""
+    return "\u0900" <= character <= "\u109f" and unicodedata.category(character).startswith("M")
 
 
 def label_for(type_: str) -> str:
