@@ -273,6 +273,19 @@ def test_a_rule_gets_back_the_link_that_a_reverted_import_gave_it(world, ana):
     assert len(ana.page("Inland Rail")["rules"]) == 1
 
 
+def test_a_merge_goes_with_the_import_that_made_it_and_comes_back_with_it(world, ana):
+    contact = "Id,FirstName,LastName,Email\n003000000000001,Omar,Haddad,omar@harbor.example\n"
+    world.load(contact, options=["--source", "east"])
+    alone, second = answers(ana), world.load(contact, options=["--source", "west"])
+    merged = answers(ana)
+    undone = revert(world, second)
+    assert (len(merged["merges"]["items"]), answers(ana)) == (1, alone)
+    revert(world, undone)
+    assert answers(ana) == merged
+    revert(world, second)
+    assert world.load(contact, options=["--source", "west"])["merged"] == 1
+
+
 def test_a_wrong_export_date_stops_refusing_later_exports(world, ana):
     night(world, 1, worker=["W1,Li Wei,,"])
     before = ana.context("Li Wei")
