@@ -319,7 +319,8 @@ def test_an_import_that_stopped_can_be_reverted_and_is_then_not_resumed(world, a
         stop_after(patch, Ledger, "write", 1)
         night(world, 1, **tables)
     (stopped,) = world.cypher("MATCH (c:Commit {tenant: $tenant, action: 'import'}) RETURN c.id AS commit")
-    assert (revert(world, stopped)["archived"]["count"], answers(ana)) == (4, before)
+    admin = world.client(user="root", write=["org", "team:sales"], roles=["admin"])
+    assert (over_http(admin, stopped).json()["archived"]["count"], answers(ana)) == (4, before)
     assert night(world, 1, **tables)["commit"] != stopped["commit"]
 
 

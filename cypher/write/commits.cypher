@@ -47,6 +47,12 @@ WHERE m._space IN $spaces AND m._kind IS NOT NULL AND m._source = source AND m._
   AND m._commit <> $commit
 CALL (m, earlier) { SET m._exported_at = earlier } IN TRANSACTIONS OF 10000 ROWS
 
+// name: drop_needless_jobs
+// No vector is made for what was archived, so it leaves the backlog.
+MATCH (j:QueuedJob {kind: $kind})
+WHERE j.due IS NOT NULL AND j.space IN $spaces AND NOT EXISTS { UNWIND j.memories AS id MATCH (:Passage {id: id}) }
+DELETE j
+
 // name: forget_profiles
 // Without its source no import finds it, and reverting the revert can give that back.
 MATCH (p:InferredProfile)

@@ -34,7 +34,7 @@ def revert_commit(
             _ask(_run(database, caller, commit, dry_run=True))
         report = _run(database, caller, commit, dry_run=dry_run)
         show(as_json, report.model_dump(), "\n".join([*_lines(report), _ending(report)]))
-        if report.commit and report.restored.count:
+        if report.commit:
             embed_backlog(database, tenant)
     if report.conflict_count:
         raise typer.Exit(CONFLICTS_LEFT)

@@ -11,6 +11,7 @@ from graphmem.store.batch import Batch
 from graphmem.store.commits import PastReference, StoredCommit
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed
+from graphmem.store.jobs import EMBED
 from graphmem.store.queries import WRITE, Run, T
 from graphmem.store.writer import Writer
 
@@ -43,6 +44,7 @@ class Undoing:
             dates = {"tenant": self.caller.tenant, "sources": undone.sources, "exported_at": undone.exported_at}
             self.database.append(WRITE["unconfirm_records"], **about, **dates)
         if undone.sources is not None:
+            self.database.write(WRITE["drop_needless_jobs"], **about, kind=EMBED)
             self.database.write(WRITE["forget_profiles"], **about)
             self.database.write(WRITE["remember_profiles"], **about)
         self.database.write(WRITE["finish_revert"], **about, conflicts=conflicts, undoes=[undone.id, *undone.undoes])
