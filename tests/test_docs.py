@@ -58,8 +58,8 @@ def test_the_documented_settings_are_the_settings():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("import", [*profiles(), *(Profile.model_fields.keys() - {"title"})]),
-        ("import", [each.link for profile in profiles().values() for each in profile.references]),
+        ("profiles", [*profiles(), *(Profile.model_fields.keys() - {"title"})]),
+        ("profiles", [each.link for profile in profiles().values() for each in profile.references]),
         ("recall", RecallRequest.model_fields),
     ],
 )

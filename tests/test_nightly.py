@@ -218,3 +218,12 @@ def test_a_membership_links_a_user_to_a_group(world):
     world.load(f"sys_id,user_name,name\n{user},ida,Ida Moss")
     world.run("import", world.file("sys_user_group.csv", f"sys_id,name,manager,parent\n{group},Desk,,"))
     assert edges(world) == ["Ida Moss MEMBER_OF Desk"]
+
+
+def test_an_interrupted_import_names_the_commit_that_undoes_it(world, ana, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("graphmem.ingest.run.resolve_waiting", interrupt)
+    ran = world.run("import", world.file("a.csv", ACCOUNTS))
+    assert (entities(ana), world.run("revert", ran.err.split()[-1].strip("`.")).code, entities(ana)) == (2, 0, 0)

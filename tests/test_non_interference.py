@@ -38,6 +38,7 @@ PARAMETERS = {
 }
 UNRELATED_TO_MEMORY = {"/metrics"}  # counts of requests
 WRITES = {"/v1/entities", "/v1/memories", "/v1/links", "/v1/memories/{id}/updates"}
+WRITES |= {"/v1/imports", "/v1/commits/{id}/revert"}
 WRITES |= {"/v1/merges", *(f"/v1/merges/{{id}}/{verb}" for verb in ("approve", "reject", "undo"))}
 
 

@@ -78,7 +78,7 @@ def test_what_format_1_stored_goes_on_working(world, ana):
     contacts = "Id,LastName,Title,AccountId,OwnerId\n003000000000001,Wei,CFO,001000000000001,005000000000009"
     world.load(accounts, contacts)
     aged = """
-        MATCH (m:Memory {_space: $org}) REMOVE m._record_type WITH count(*) AS records
+        MATCH (m:Memory {_space: $org}) REMOVE m._record_type, m._record_handle WITH count(*) AS records
         MATCH (r:Reference {space: $org}) SET r.id = right(r.owner, 20) REMOVE r.record, r.to, r.value, r.commit
         CREATE (done:Reference) SET done = r {.*, id: 'resolved', waiting: false, waiting_in: null, column: 'AccountId'}
         """

@@ -458,3 +458,29 @@ def test_an_export_from_between_two_that_agree_supersedes_nothing(world, ana):
     for day, text in [("2025-01-01", POLICY), ("2025-03-01", POLICY), ("2025-02-01", EDITED)]:
         world.run("import", save(world, "quoting.md", text), "--exported-at", day)
     assert ana.texts(status="superseded") == []
+
+
+def test_a_reverted_page_is_taken_up_again_under_its_old_ids(world, ana):
+    ana.entity("db-01", "server")
+    page = save(world, "care.md", "Never reboot db-01 by day.")
+    commit = world.run("import", page, "--json").json["commit"]
+    (before,) = ana.page("db-01")["rules"]
+    assert world.run("revert", commit).code == 0
+    assert load(world, page) == {"created": 1}
+    assert [each["id"] for each in ana.page("db-01")["rules"]] == [before["id"]]
+
+
+def test_a_reverted_edit_can_be_made_again(world, ana):
+    load(world, save(world, "quoting.md", POLICY))
+    before, page = rules(ana).keys(), save(world, "quoting.md", EDITED)
+    commit = world.run("import", page, "--json").json["commit"]
+    after = {each["id"] for each in rules(ana).values()}
+    assert world.run("revert", commit).code == 0
+    assert rules(ana).keys() == before
+    load(world, page)
+    assert {each["id"] for each in rules(ana).values()} == after
+
+
+def test_a_context_shows_where_a_steps_lines_break(world, ana):
+    load(world, save(world, "queue.md", RUNBOOK))
+    assert "{{end}}' ⏎ $ mq lag" in ana.context("How do I diagnose a queue that has no consumer?")

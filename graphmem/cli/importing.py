@@ -58,7 +58,7 @@ def import_files(
     folder = save_to or (None if dry_run else Settings().home / "imports" / f"{now():%Y%m%d-%H%M%S}-{new_id()[:4]}")
     with session(tenant) as (database, caller):
         with _Terminal(agreed=yes, may_ask=not dry_run) as terminal:
-            door = run.Door(folder, terminal.show, terminal.confirm)
+            door = run.Door(folder, terminal.show, terminal.confirm, _say_how_to_go_on)
             report = run.import_files(database, caller, paths, options, chosen, door)
         show(as_json, report.model_dump(), describe(report))
         if as_json:
@@ -69,6 +69,13 @@ def import_files(
         raise typer.Exit(TOO_MANY_REJECTED)
     if report.unconfirmed:
         raise typer.Exit(NOT_ARCHIVED)
+
+
+def _say_how_to_go_on(commit: str) -> None:
+    print(
+        f"The import stopped part of the way: run it again, or undo it with `graphmem revert {commit}`.",
+        file=sys.stderr,
+    )
 
 
 def embed_backlog(database: Database, tenant: str) -> None:

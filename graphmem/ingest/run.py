@@ -41,6 +41,7 @@ class Door:
     folder: Path | None = None  # for rejected rows and inferred profiles
     progress: Callable[[str, int, int], None] = lambda doing, done, total: None
     confirm: Callable[[str], bool] = lambda loss: False  # whether to archive more than a tenth
+    stopped: Callable[[str], None] = lambda commit: None  # part of the way, having stored that commit
 
 
 def import_files(
@@ -76,7 +77,8 @@ def _committed(
         report = _Import(Ledger(database, caller, commit), material, options, exported_at, door).run()
     except BaseException:
         with suppress(Unavailable):
-            finish_commit(database, commit, "abandoned")
+            if finish_commit(database, commit, "abandoned"):
+                door.stopped(commit.id)
         raise
     report.commit = commit.id if finish_commit(database, commit, "done") else None
     report.resumed = bool(stopped)

@@ -67,6 +67,8 @@ class Composer:
             entries = [Entry(chosen.memories[id_], chosen.records(id_), score, "") for id_, score in tier]
             for entry in entries[:1] if strong else ():
                 self._add(entry)
+                if entry.memory.steps:  # all of the best procedure is worth more than the titles of others
+                    self._expand(entry.memory)
             self._add_doubts()
             for entry in entries[strong:]:
                 self._add(entry)

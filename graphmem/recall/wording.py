@@ -68,7 +68,7 @@ class Wording:
         line = f"{_listed(unnamed, len(unnamed), 3)}: " * bool(unnamed) + f"{text} ({'; '.join(filter(None, notes))})"
         if winner := self.chosen.disputed.get(memory.id):
             return f"{line} But {winner.source}, which ranks higher, has: {spell(claim(winner))}"
-        steps = " ".join(f"{number}. {step}" for number, step in enumerate(memory.steps, 1))
+        steps = " ".join(f"{number}. {_on_one_line(step)}" for number, step in enumerate(memory.steps, 1))
         if detail is BRIEF and len(steps) > 2 * detail.text_characters:  # half a procedure is worse than none
             steps = f"{len(memory.steps)} steps, too long to show here."
         return f"{line}: {steps}" if steps else line
@@ -143,6 +143,8 @@ class Wording:
         members = [self.chosen.memories[hit.id] for hit in group.best[: detail.names] if hit.id in self.chosen.memories]
         names, verb = _listed(list(map(_with_role, members)), group.total, detail.names), words(group.link).lower()
         label = verb if group.outgoing else INVERSE_LINKS.get(group.link)
+        if not label and verb.startswith("has "):
+            label = f"{verb.removeprefix('has ')} of"
         return "formerly " * group.ended + (f"{label} {names}" if label else f"{names} {verb} it")
 
     def _excerpt(self, text: str, longest: int) -> str:
@@ -189,6 +191,11 @@ def _attributed(held: list[Held]) -> dict[str, str]:
 
     holders = {spell(same[0].value): sorted({holder(each.record) for each in same}) for same in alike.values()}
     return {text: f" ({_listed(names, len(names), 3)})" for text, names in holders.items()}
+
+
+def _on_one_line(step: str) -> str:
+    """Two commands must not read as one."""
+    return re.sub(r"\s*\n\s*", " ⏎ ", step.strip())
 
 
 def _with_role(memory: Memory) -> str:
