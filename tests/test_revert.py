@@ -407,3 +407,10 @@ def test_a_reviewers_decision_is_refused_with_the_way_to_change_it(world, ana):
     merged = reviewer.ok("POST", "/v1/merges", {"left": ana.entity("Harbor"), "right": ana.entity("Harbour")})
     reply = over_http(reviewer, merged)
     assert (reply.status_code, "undo the merge" in reply.text) == (422, True)
+
+
+def test_reverted_content_is_no_part_of_the_past_of_a_record_that_comes_back(world, ana):
+    row = "Id,Name,Industry,CreatedDate,LastModifiedDate\n001000000000001,Harbor,{},2024-01-01,{}\n"
+    revert(world, world.load(row.format("Wrong", "2024-02-01")))
+    world.load(row.format("Freight", "2024-06-01"))
+    assert ana.page("Harbor", as_of="2024-03-01")["attributes"] == {}

@@ -53,12 +53,6 @@ SET was = properties(r), was._valid_to = row.valid_to, was._until = row.until,
     was._closed_at = $now, was._closed_by = $commit
 DELETE r
 
-// name: retract_closings
-// A copy of the link is open again, so this one must show at no time. It still says what we believed meanwhile.
-UNWIND $rows AS row
-MATCH (:Memory {_id: row.start})-[was:WAS {_id: row.id}]->()
-SET was._until = was._since, was._retracted_at = $now, was._retracted_by = $commit
-
 // name: save_references
 // One that is replaced has been withdrawn first.
 UNWIND $rows AS row

@@ -27,12 +27,11 @@ class ChangeSet:
     revisions: list[Revision] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     closed: list[tuple[Link, datetime]] = field(default_factory=list)  # each with when it stopped being true
-    reopened: list[Link] = field(default_factory=list)  # closed links that had never stopped being true
     references: list[Reference] = field(default_factory=list)
     withdrawn: list[Reference] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return any((self.revisions, self.links, self.closed, self.reopened, self.references, self.withdrawn))
+        return any((self.revisions, self.links, self.closed, self.references, self.withdrawn))
 
     def save(self, before: Memory | None, after: Memory) -> None:
         if after != before:
@@ -40,6 +39,6 @@ class ChangeSet:
 
     def scopes(self) -> set[str]:
         memories = [memory for each in self.revisions for memory in (each.before, each.after) if memory]
-        links = [*self.links, *self.reopened, *(link for link, _ in self.closed)]
+        links = [*self.links, *(link for link, _ in self.closed)]
         references = [*self.references, *self.withdrawn]
         return {m.scope for m in memories} | {link.scope for link in links} | {r.scope for r in references}

@@ -157,7 +157,9 @@ class Memory:
 
     def as_of(self, moment: datetime, versions: list[Self]) -> Self:
         """Its content at a past moment. Where no version reaches back that far, only its identity is known."""
-        held = [each for each in (*versions, self) if not each.state_from or each.state_from <= moment]
+        undone = max((each.version for each in versions if each.undone), default=0)  # those up to it were never true
+        kept = [each for each in (*versions, self) if each.version > undone]
+        held = [each for each in kept if not each.state_from or each.state_from <= moment]
         unknown = replace(self, attributes={}, shown=(), text=self.name)
         then = max(held, key=lambda each: each.version, default=unknown)
         updates = tuple(update for update in self.updates if update.at <= moment)

@@ -26,14 +26,12 @@ class Batch:
                 self.created[labels].append(row)
         self.entries: Entries = entries(tenant, self.revisions)
         self.links: dict[str, list[Row]] = defaultdict(list)
-        opened = [*changes.links, *(replace(link, id="", valid_to=None) for link in changes.reopened)]
-        for link in opened:
+        for link in changes.links:
             self.links[link.type].append(link_properties(link, tenant))
         self.closed = [{"id": x.id, "start": x.start, "valid_to": at, "until": ticks(at)} for x, at in changes.closed]
-        self.retracted = [{"id": link.id, "start": link.start} for link in changes.reopened]
         self.withdrawn = [each.id for each in changes.withdrawn]
         self.references = [reference_properties(each, tenant) for each in changes.references]
-        links = [*opened, *changes.reopened, *(link for link, _ in changes.closed)]
+        links = [*changes.links, *(link for link, _ in changes.closed)]
         self.link_ids = [link.id for link in links]
         ends = dict.fromkeys((end for link in links for end in (link.start, link.end)), audit.UNKNOWN_VERSION)
         self.versions = ends | {each.after.id: each.after.version for each in self.revisions}

@@ -67,7 +67,7 @@ def link_properties(link: Link, tenant: str) -> Row:
 
 
 def link_from(properties: Row) -> Link:
-    return Link(**native({name: properties[key] for key, name in _LINK.items() if key in properties}))
+    return Link(**{name: _native(key, properties[key]) for key, name in _LINK.items() if key in properties})
 
 
 def stub_from(properties: Row) -> Stub:

@@ -78,8 +78,6 @@ class Writer:
         stamp = {"commit": self.commit.id, "now": now()}
         if batch.closed:
             self._run(WRITE["close_links"], rows=batch.closed, **stamp)
-        if batch.retracted:
-            self._run(WRITE["retract_closings"], rows=batch.retracted, **stamp)
         for type_, rows in batch.links.items():
             self._run(WRITE["create_links"], type=self._edge_type(type_), rows=rows, **stamp)
         if batch.withdrawn:
