@@ -68,6 +68,8 @@ def test_a_sure_pair_says_why():
             ),
         ),
         (ORG, two("street", "广东省深圳市南山区科技园深南大道10000号", "深圳南山深南大道10000号")),
+        (ORG, two("street", "7 place des Tanneurs 21000 Dijon", "7 place des Tanneurs 21000 France")),
+        (ORG, two("street", "7 rue des Tanneurs, 21000 Dijon", "21000 Dijon")),
         (ORG, named("Wisła Sp. z o.o.", "WISŁA", **HOME)),
         (PERSON, two("email", "jose@harbor.com", "Jose+crm@Harbor.com", ("José Núñez", "NUNEZ, Jose"))),
         (PERSON, named("Robert Okafor", "Dr Bob Okafor", **HOME)),
@@ -124,6 +126,7 @@ DIFFERENT_THINGS = [
     (PERSON, named("王建国", "王建军", **HOME)),
     (PERSON, [{"name": "Tom Okafor", "birthdate": born, **HOME} for born in ("1961-03-02", "1994-11-20")]),
     (PERSON, [{"name": "Wei Li", "company": "Harbor", "email": f"{box}@harbor.com"} for box in ("wli", "wei.li2")]),
+    (PERSON, two("email", "wei.li46@gmail.com", "wei.li56@gmail.com", ("Wei Li", "Wei Li"))),
 ]
 
 
@@ -170,6 +173,29 @@ def test_a_file_of_nothing_but_company_names_is_matched_on_them():
     records = named("Acme Inc.", "ACME Incorporated", "Acme Foods Inc.", "Harbor Plant 2", "Harbor Plant 3")
     assert groups(records) == [[0, 1]]
     assert groups(named("Ana Ruiz", "Ana Ruiz")) == []
+
+
+def test_a_legal_form_may_be_written_letter_by_letter():
+    assert groups(named("Tulp N. V.", "TULP NV", "Tulp B V", "Faro S p A", "Faro SpA")) == [[0, 1], [3, 4]]
+
+
+def test_a_name_alone_is_not_sure_through_a_slip_in_its_one_telling_word():
+    records = named("Kelbrook Hospital", "Melbrook Hospital", "Tidewater Logistics Ltd", "Tidewater Logisitcs")
+    assert [(pair.left, pair.right, pair.sure) for pair in match(records)] == [(0, 1, False), (2, 3, True)]
+
+
+def test_a_column_of_remarks_keeps_outlets_apart_but_not_a_registered_name():
+    names = ["Acme Ltd", "ACME Limited", "Bean There", "Bean There", *(f"Plant {number}" for number in range(20))]
+    assert groups([{"name": name, "remarks": f"filed as {at}"} for at, name in enumerate(names)]) == [[0, 1]]
+
+
+def test_two_spellings_meet_however_many_copies_each_has():
+    assert groups(named(*["Tidewater Logistics Ltd"] * 20, *["Tidewater Logisitcs Ltd"] * 20)) == [list(range(40))]
+
+
+def test_addresses_are_known_by_their_values_when_half_lack_a_type_of_street():
+    lines = ["4 Mill Rd", "90 Dock St", "17 N. Quarry", "PO Box 12"]
+    assert describe([{"name": "Acme Ltd", "where": line} for line in lines])[1]["where"] is Role.STREET
 
 
 def test_a_file_of_nothing_but_addresses_is_matched_on_them():

@@ -7,11 +7,11 @@ from itertools import product
 
 import numpy as np
 
-from graphmem.resolve.matching import bare, blocking, guards, weights
+from graphmem.resolve.matching import bare, blocking, guards, organisations, weights
 from graphmem.resolve.matching.columns import Columns, infer
 from graphmem.resolve.matching.compared import Compared
 from graphmem.resolve.matching.fields import fields_of
-from graphmem.resolve.matching.levels import Field, Kind, Role
+from graphmem.resolve.matching.levels import Field, Grade, Kind, Role
 from graphmem.resolve.matching.pairs import Pair, clusters, without_bad_chains, without_settled
 from graphmem.resolve.matching.spelling import is_placeholder
 
@@ -39,7 +39,7 @@ def match(
     is_bare = kind is None and bare.is_bare(fields, roles)
     found = [
         pair
-        for left, right, probability, has_rare_name in _notable(fields, stand_ins, every=is_bare)
+        for left, right, probability, has_rare_name in _notable(fields, stand_ins, is_bare)
         if comparable is None or comparable(left, right)
         if (pair := _judge(Compared(of, fields, left, right), probability, has_rare_name, is_bare))
     ]
@@ -57,13 +57,15 @@ def _columns(records: Records) -> Columns:
     return {heading: [cleaned(record.get(heading) or "") for record in records] for heading in headings}
 
 
-def _notable(fields: list[Field], stand_ins: list[int], every: bool) -> Iterator[tuple[int, int, float, bool]]:
+def _notable(fields: list[Field], stand_ins: list[int], is_bare: bool) -> Iterator[tuple[int, int, float, bool]]:
     """The pairs to put before the guards, each with its probability and whether it shares a rare name."""
     pairs = blocking.candidates(fields)
-    probabilities = weights.probabilities(fields, pairs, [weights.compare(field, pairs) for field in fields])
+    codes = [weights.compare(field, pairs) for field in fields]
+    probabilities = weights.probabilities(fields, pairs, codes)
+    alike_or_unnamed = np.array([level.grade >= Grade.CLOSE for level in fields[0].comparison.levels] + [True])
     rare = _share_a_rare_name(fields[0], pairs)
     copies = np.equal(*np.array(stand_ins)[pairs].T)
-    notable = (probabilities >= DOUBTFUL) | rare | copies | every
+    notable = (probabilities >= DOUBTFUL) | rare | copies | (is_bare & alike_or_unnamed[codes[0]])
     return zip(*(each[notable].tolist() for each in (pairs[:, 0], pairs[:, 1], probabilities, rare)), strict=True)
 
 
@@ -80,6 +82,8 @@ def _judge(pair: Compared, probability: float, has_rare_name: bool, is_bare: boo
         return None
     if is_bare and bare.agree(pair):
         return Pair(pair.left, pair.right, max(probability, SURE), True, pair.reason)
+    if is_bare and pair.level(Role.NAME) is organisations.RESPELT:
+        probability = max(probability, DOUBTFUL)
     if guards.is_plain(pair):
         probability = max(probability, SURE)
     if probability < DOUBTFUL and (guards.is_contradicted(pair) or not has_rare_name):

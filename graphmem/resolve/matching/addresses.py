@@ -20,6 +20,7 @@ _UNIT = re.compile(
 _RANGE = re.compile(r"^\W*(\d+) *[-/&] *(\d+)\b")
 _POST_BOX = re.compile(r"(?:p\.? ?o\.? ?box|post office box|box|postfach) *#? *(\d+)")
 POSTCODE_AT_END = re.compile(r"(?i)(?<=[ ,])(\d{5}|[a-z]{1,2}\d\w? \d[a-z]{2})(?:-\d{4})?(?:[ ,]+(?:usa?|uk))?$")
+_POSTCODE = re.compile(r"(?<=[ ,])(\d{5})\b")
 _GLUED_TYPE = re.compile(r"(?<=[a-z]{3})(strasse|str|straat|street)\b")
 # Whatever province, town and district come before it, a road is told by the end of its name.
 _ROAD = re.compile(r".{2}[东南西北中]?\d*(?:大道|大街|[路街道巷])$")
@@ -43,6 +44,8 @@ class Address:
     direction: str = ""
     unit: str = ""
     is_street: bool = True  # and not a post box, or just a town
+    postcode: str = ""  # where the line goes on to one
+    has_type: bool = False  # such as Street or Rue
 
     @property
     def key(self) -> str:
@@ -52,6 +55,17 @@ class Address:
 def parse(text: str) -> Address | None:
     address = _chinese(text) if HAN_RUN.search(text) else _western(fold(text))
     return address if address.street else None
+
+
+def without_towns(parsed: list[Address | None]) -> list[Address | None]:
+    """The 75008 of `75008 Paris` is no house, if other addresses of the list have it as their postcode."""
+    postcodes = {(each.postcode,) for each in parsed if each}
+    return [
+        Address((), each.street, is_street=False, postcode=each.houses[0])
+        if each and each.houses in postcodes and each.is_street and not (each.has_type or each.postcode)
+        else each
+        for each in parsed
+    ]
 
 
 def compare(a: Address, b: Address) -> Level | None:
@@ -97,6 +111,7 @@ def _western(text: str) -> Address:
     if box := _POST_BOX.match(text):
         return Address((box[1],), ("post box",), is_street=False)
     unit = "".join(sorted(found[1] or found[2] for found in _UNIT.finditer(text)))
+    postcode = inner[1] if (inner := _POSTCODE.search(_UNIT.sub(" ", text) if unit else text)) else ""
     text = POSTCODE_AT_END.sub("", text)
     text = _GLUED_TYPE.sub(r" \1", _UNIT.sub(" ", text))
     ends = _RANGE.match(text)
@@ -105,9 +120,10 @@ def _western(text: str) -> Address:
     line = parts[at] if len(parts[at]) > 1 else [word for part in parts[:2] for word in part]
     house, rest = _house(line)
     last = (ends[1][: max(len(ends[1]) - len(ends[2]), 0)] + ends[2],) if ends else ()
-    street, direction = _street(rest)
-    is_street = bool(house) or any(word in _TYPES for word in rest)
-    return Address((house, *last) if house else (), street, direction, unit, is_street)
+    street, direction = _street(rest[: rest.index(postcode)] if postcode in rest[1:] else rest)
+    has_type = any(word in _TYPES for word in rest)
+    houses, postcode = (house, *last) if house else (), "" if postcode == house else postcode
+    return Address(houses, street, direction, unit, bool(house) or has_type, postcode, has_type)
 
 
 def _house(line: list[str]) -> tuple[str, list[str]]:

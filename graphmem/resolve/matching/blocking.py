@@ -12,14 +12,36 @@ Pairs = NDArray[np.int64]  # a row for each pair, with the lower index first
 LARGEST_BLOCK = 30  # in a larger one, each record meets only the next few in order of name
 _WINDOW = 3
 _MOST_PARTNERS = 12
+_CROWD = 8  # records with one name and address
 _NARROWING = (Role.POSTCODE, Role.CITY, Role.COMPANY)
 
 
 def candidates(fields: list[Field]) -> Pairs:
     """For each record, the others with which it shares the most and the rarest keys."""
-    size = len(fields[0].values)
+    keys = [list(dict.fromkeys(_keys(fields, at))) for at in range(len(fields[0].values))]
+    pairs, further = _nearest(keys), _beyond_copies(fields, keys)
+    return np.unique(np.concatenate([pairs, further]), axis=0) if len(further) else pairs
+
+
+def _beyond_copies(fields: list[Field], keys: list[list[str]]) -> Pairs:
+    """A record with many copies would meet only them. So the first of them also meets its other spellings."""
+    named = [field.values for field in fields if field.role in (Role.NAME, Role.STREET)]
+    copies = defaultdict(list)
+    for at, values in enumerate(zip(*named, strict=True)):
+        copies[tuple(value and value.key for value in values)].append(at)
+    firsts = np.array([each[0] for each in copies.values()])
+    crowded = np.array([len(each) > _CROWD and any(values) for values, each in copies.items()])
+    wanted = {key for at in firsts[crowded] for key in keys[at]}
+    if not wanted:
+        return np.empty((0, 2), np.int64)
+    pairs = _nearest([[key for key in keys[at] if key in wanted] for at in firsts])
+    return firsts[pairs[crowded[pairs].any(axis=1)]]
+
+
+def _nearest(keys: list[list[str]]) -> Pairs:
+    size = len(keys)
     codes, weights = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
-    for length, blocks in _blocks_by_length(fields).items():
+    for length, blocks in _blocks_by_length(keys).items():
         members = np.array(blocks, np.int64)
         first, second = (members[:, side].ravel() for side in _positions(length))
         codes.append(np.minimum(first, second) * size + np.maximum(first, second))
@@ -29,8 +51,7 @@ def candidates(fields: list[Field]) -> Pairs:
     return pairs[_among_best(pairs, np.bincount(where, np.concatenate(weights)).astype(np.float32))]
 
 
-def _blocks_by_length(fields: list[Field]) -> dict[int, list[list[int]]]:
-    keys = [list(dict.fromkeys(_keys(fields, at))) for at in range(len(fields[0].values))]
+def _blocks_by_length(keys: list[list[str]]) -> dict[int, list[list[int]]]:
     blocks = defaultdict(list)
     for at in sorted(range(len(keys)), key=keys.__getitem__):
         for key in keys[at]:

@@ -50,6 +50,7 @@ _SHAPES: dict[Role, Callable[[str], object]] = {
     Role.STREET: re.compile(rf"^\d.*\b({_STREET_TYPES})\b|(strasse|str\.|weg|straat) \d|[路街道巷]\d+号").search,
     Role.POSTCODE: re.compile(r"\d{5}(-\d{4})?|[a-z]{1,2}\d\w? \d[a-z]{2}").fullmatch,
 }
+_LEAST_SHARES = {Role.STREET: 0.35}  # many addresses leave out the type of street, or are a post box or just a town
 _CODE = re.compile(r"(?=.*\d{3})[a-z\d-]{6,}(?<!00)")
 
 
@@ -64,7 +65,8 @@ def infer(columns: Columns, kind: Kind | None) -> tuple[Kind, dict[str, Role]]:
 def _role(heading: str, values: Sequence[str], sample: list[str]) -> Role:
     spaced = " ".join(re.findall(r"[^\W_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))))
     named = next((role for role, pattern in _HEADINGS.items() if re.search(pattern, spaced)), None)
-    role = named or next((role for role, fits in _SHAPES.items() if _share(sample, fits) >= 0.6), Role.TEXT)
+    fitting = (role for role, fits in _SHAPES.items() if _share(sample, fits) >= _LEAST_SHARES.get(role, 0.6))
+    role = named or next(fitting, Role.TEXT)
     if role is Role.DOMAIN and not any(map(handles.domains, sample)):
         return Role.DETAIL
     return _unknown(values, sample, is_key=named is Role.TEXT) if role is Role.TEXT else role

@@ -55,7 +55,7 @@ def fields_of(columns: Columns, roles: dict[str, Role], kind: Kind) -> list[Fiel
     ]
     held = [_without_shared(field, owners, street, kind) for field in _handles(table, kind)]
     name = _with_chains(name, street) if kind == "organisation" else name
-    return [name, *(field for field in (*held, street, *_details(table, kind)) if any(field.values))]
+    return [name, *(field for field in (*held, street, *_details(table, kind, street)) if any(field.values))]
 
 
 def _name(table: _Table, kind: Kind) -> Field:
@@ -73,7 +73,7 @@ def _street(table: _Table) -> Field:
         f"{house} {street}".strip() if street else ""
         for house, street in zip(*map(table.first, (Role.HOUSE, Role.STREET)), strict=True)
     ]
-    return Field(Role.STREET, "address", addresses.COMPARISON, _parsed(lines, addresses.parse))
+    return Field(Role.STREET, "address", addresses.COMPARISON, addresses.without_towns(_parsed(lines, addresses.parse)))
 
 
 def _handles(table: _Table, kind: Kind) -> Iterator[Field]:
@@ -94,7 +94,7 @@ def _handles(table: _Table, kind: Kind) -> Iterator[Field]:
         yield Field(Role.IDENTIFIER, heading, handles.IDENTIFIERS, table.pooled([heading], handles.identifiers))
 
 
-def _details(table: _Table, kind: Kind) -> Iterator[Field]:
+def _details(table: _Table, kind: Kind, street: Field) -> Iterator[Field]:
     if kind == "thing":  # a host name can be held against a name, where the other record has no host name
         hosts = [host or name for host, name in zip(table.first(Role.HOST), table.first(Role.NAME), strict=True)]
         if table.headings(Role.HOST):
@@ -102,7 +102,7 @@ def _details(table: _Table, kind: Kind) -> Iterator[Field]:
     if kind == "person":
         yield Field(Role.COMPANY, "company", details.EMPLOYERS, organisation_names.parse_all(table.first(Role.COMPANY)))
     for role, (comparison, parse) in _PLAIN.items():
-        written = _postcodes(table) if role is Role.POSTCODE else table.first(role)
+        written = _postcodes(table, street) if role is Role.POSTCODE else table.first(role)
         yield Field(role, role.value, comparison, _parsed(written, parse))
     for heading in table.headings(Role.REGION)[:2]:
         yield Field(Role.REGION, heading, details.REGIONS, _parsed(table.columns[heading], details.region))
@@ -118,9 +118,10 @@ def _details(table: _Table, kind: Kind) -> Iterator[Field]:
     yield Field(Role.DETAIL, "details", details.DETAILS, values)
 
 
-def _postcodes(table: _Table) -> list[str]:
+def _postcodes(table: _Table, street: Field) -> list[str]:
     ends = map(addresses.POSTCODE_AT_END.search, table.first(Role.STREET))
-    return [own or (end[1] if end else "") for own, end in zip(table.first(Role.POSTCODE), ends, strict=True)]
+    rows = zip(table.first(Role.POSTCODE), ends, street.values, strict=True)
+    return [own or (end[1] if end else address.postcode if address else "") for own, end, address in rows]
 
 
 def _parsed(texts: Sequence[str], parse: Callable[[str], Any]) -> list[Any]:

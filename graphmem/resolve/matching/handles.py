@@ -82,6 +82,11 @@ def _one_slip(a: str, b: str) -> bool:
     return min(len(a), len(b)) >= 6 and OSA.distance(a, b, score_cutoff=1) == 1
 
 
+def _mistyped_email(a: str, b: str) -> bool:
+    """ana.ruiz46 and ana.ruiz56 are how a provider tells two people of one name apart."""
+    return _one_slip(a, b) and re.sub(r"\d", "", a) != re.sub(r"\d", "", b)
+
+
 def _comparison(
     levels: tuple[Level, Level, Level],
     neighbours: float,
@@ -108,7 +113,7 @@ def _levels(same: float, close: float, u: float, u_close: float, near: float = 0
     )
 
 
-EMAILS = _comparison(_levels(0.75, 0.03, 1e-6, 1e-4), neighbours=0.01, namesakes=0)
+EMAILS = _comparison(_levels(0.75, 0.03, 1e-6, 1e-4), neighbours=0.01, namesakes=0, close=_mistyped_email)
 # An organisation has many mailboxes, so two that differ say nothing.
 MAILBOXES = replace(EMAILS, compare=lambda ours, theirs: EMAILS.levels[0] if ours & theirs else None, neighbours=0.1)
 DOMAINS = _comparison(

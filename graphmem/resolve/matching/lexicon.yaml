@@ -16,7 +16,7 @@ abbreviations: >
   laboratory lab labs laboratories, holding hldg hldgs, solution soln solns, enterprise ent, financial fin, insurance ins,
   government govt, foundation fdn, education ed educ, child children childrens, learning lrng, restaurant rest,
   construction constr, equipment equip, distribution dist, pharmaceutical pharma, america amer, avenue ave,
-  grill grille, north n, south s, east e, west w, junior jr, doctor dr
+  square sq, road rd, heights hts, grill grille, north n, south s, east e, west w, junior jr, doctor dr
 # Words that tell little about which organisation is meant.
 generic: >
   center service group holding enterprise international global national association associates company partners solution system

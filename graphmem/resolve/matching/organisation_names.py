@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from graphmem.resolve.matching.lexicon import listed, spellings
 from graphmem.resolve.matching.spelling import counted, words
@@ -76,12 +77,18 @@ def _place_first(text: str) -> str:
 
 
 def _without_form(written: list[str]) -> tuple[list[str], str]:
-    kept, form = list(written), ""
+    kept, form = _with_form_joined(written), ""
     while len(kept) > 1 and (kept[-1] in _FORMS or kept[-1] in _COMPANIONS or kept[-1] == "the"):
         form = _FORMS.get(kept.pop(), form)
     if len(kept) > 1 and kept[0] in _LEADING_FORMS:
         form = _FORMS[kept.pop(0)]
     return kept, form
+
+
+def _with_form_joined(written: list[str]) -> list[str]:
+    """`N. V.` and `S p A` are one word each."""
+    letters = "".join(takewhile(lambda word: len(word) == 1, reversed(written)))[::-1]
+    return [*written[: -len(letters)], letters] if letters in _FORMS else list(written)
 
 
 def _parts(word: str) -> list[str]:
