@@ -141,6 +141,7 @@ def test_reads_and_writes_are_audited_with_ids_and_no_content(world, admin):
 def test_every_read_route_leaves_an_audit_record(world, admin):
     id_ = world.client(user="ana", write=["org"]).entity("Harbor")
     paths = [path for path, methods in world.http.app.openapi()["paths"].items() if "get" in methods and "v1" in path]
+    paths = [path for path in paths if not path.startswith("/v1/imports/")]  # test_uploads.py has those
     for path in paths:
         admin.get(path.format(id=id_), to=id_)
     assert admin.get("/v1/audit", user="root", count=True)["total"] == len(paths)

@@ -72,10 +72,10 @@ class Linker:
         for each in self.ledger.references(row.owner for row in stored.values()):
             waiting[each.owner].append(each)
         self._look_up([each for row in rows for each in row.references], with_starts=False)
-        own = bearers_of(each.after for each in self.changes.revisions)
+        own = {each.after.record_key: each.after.id for each in self.changes.revisions}
         changed = set()
         for row in rows:
-            start = row.stored or own[row.owner][0].id
+            start = row.stored or own[row.owner]
             if self._restate(row, start, links.get(start, []), waiting.get(row.owner, [])) and row.stored:
                 changed.add(row.owner)
         return changed

@@ -45,7 +45,7 @@ class Load:
     def __post_init__(self) -> None:
         drafter, sheet = self.drafter, self.drafter.table.sheet
         file = replace(sheet, path=Path(sheet.path).name).place
-        self._reviser = Reviser(drafter.profile, drafter.origin, file, keyless=drafter.keyless)
+        self._reviser = Reviser(drafter.profile, drafter.origin, file, self.ledger.commit.id, keyless=drafter.keyless)
         self._clocked = any(column in drafter.table.columns for column in drafter.profile.changed)
 
     def run(self, unfinished: Container[str | None], advance: Callable[[int], None]) -> None:

@@ -21,8 +21,8 @@ ZONES_APART = timedelta(days=1)  # two exports of one time can differ by less, t
 
 
 class Reviser:
-    def __init__(self, profile: Profile, origin: Origin, file: str, *, keyless: bool) -> None:
-        self._profile, self._origin, self._file = profile, origin, file
+    def __init__(self, profile: Profile, origin: Origin, file: str, commit: str, *, keyless: bool) -> None:
+        self._profile, self._origin, self._file, self._commit = profile, origin, file, commit
         self._namer = Namer(profile, origin)
         self._keyless = keyless or None
 
@@ -77,6 +77,7 @@ class Reviser:
             state_from=changed,
             record_key=draft.key,
             keyless=self._keyless,
+            commit=self._commit,
             updates=self._history((), {}, values, draft, opened, changed),
             **self._namer.described(values, ()),
             **self._provenance(draft),

@@ -1,7 +1,9 @@
 """Runs an import: one commit, in many atomic batches."""
 
-from collections.abc import Callable
-from contextlib import closing, nullcontext, suppress
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -51,7 +53,7 @@ def import_files(
     scopes = {caller.writable(scope) for scope in (options.scope, options.notes_scope) if scope}
     caller = replace(caller, reads=caller.reads | scopes)
     door.progress("Reading", 0, 0)
-    with gather(Gate(database.read, caller), paths, options, chosen) as material:
+    with _in_bulk(), gather(Gate(database.read, caller), paths, options, chosen) as material:
         if options.dry_run:
             rehearsal = Rehearsal(database, caller, Commit("import"))
             return _Import(rehearsal, material, options, options.exported_at or now(), door).run()
@@ -60,6 +62,20 @@ def import_files(
         door.progress("Waiting for another import of this source", 0, 0)
         with imports.taking_turns(database, caller.tenant, sources):
             return _committed(database, caller, material, options, door, sorted(sources))
+
+
+@contextmanager
+def _in_bulk() -> Iterator[None]:
+    """Batches hold no cycles, yet looking for them takes a fifth of the time. And by default the thread that feeds
+    Neo4j waits 5 ms for the interpreter after each reply."""
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0005)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
 
 
 def _committed(

@@ -30,6 +30,9 @@ JVM_OPTIONS = (
     "--add-modules=jdk.incubator.vector",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-XX:+ExitOnOutOfMemoryError",
+    # An import's batches then die young, instead of taking a fifth of the server's time to collect.
+    "-XX:G1HeapRegionSize=16m",
+    "-XX:NewRatio=1",
 )
 
 
