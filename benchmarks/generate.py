@@ -159,8 +159,10 @@ class Company:
         return records[int(len(records) * self.random.random() ** 2)]
 
     def unique(self, make: Callable[[], str]) -> str:
-        while (name := make()) in self._taken:
-            pass
+        """A shape that is nearly used up gets a further surname."""
+        name = next((each for _ in range(50) if (each := make()) not in self._taken), "")
+        while not name or name in self._taken:
+            name = f"{self.surname()} {make()}"
         self._taken.add(name)
         return name
 

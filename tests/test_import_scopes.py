@@ -1,5 +1,7 @@
 """Who may read what a profile loads."""
 
+from pathlib import Path
+
 from graphmem.access.callers import authenticate
 from graphmem.ingest.options import ImportOptions
 from graphmem.ingest.run import Door, import_files
@@ -90,3 +92,43 @@ def test_a_hidden_record_makes_no_difference_to_an_importer(world, ana):
     report = as_key(world, CONTACTS.replace("CFO", "Janitor"), "team:ops", write=["team:ops"])
     assert (counts(report), ana.page("Li Wei")["attributes"]["title"]) == ({"created": 1}, "CFO")
     assert counts(world.load(CONTACTS, options=["--scope", "team:sales"])) == {"unchanged": 1}
+
+
+def test_a_restricted_field_of_a_hidden_record_answers_no_question(world):
+    staff(world)
+    payroll = world.client(user="pat", read=["org", "team:pay"])
+    assert ["64000" in payroll.context(each) for each in ("Ida Moss salary", "salary 64000")] == [False, False]
+
+
+def test_a_forgotten_profile_publishes_nothing(world, bob):
+    staff(world)
+    ran = world.run("import", world.folder / "staff.csv")
+    assert (ran.code, "guards Salary" in ran.err, "91500" in bob.context("Ida Moss salary")) == (2, True, False)
+
+
+def test_a_guard_on_a_shipped_profile_holds_until_that_is_chosen_without_it(world, bob):
+    profile = world.file("mine.yaml", "extends: salesforce/contact\nrestricted: {Title: 'team:hr'}")
+    path = world.file("Contact.csv", CONTACTS)
+    nights = [["--profile", profile], [], ["--profile", "salesforce/contact"], []]
+    assert [world.run("import", path, *options).code for options in nights] == [0, 2, 0, 0]
+
+
+def test_a_misspelt_guard_on_a_column_that_the_shipped_profile_knows_stops_the_import(world, bob):
+    profile = world.file("mine.yaml", "extends: salesforce/contact\nrestricted: {Titel: 'team:hr'}")
+    ran = world.run("import", world.file("Contact.csv", CONTACTS), "--profile", profile)
+    assert (ran.code, "has Title instead" in ran.err, bob.texts()) == (2, True, [])
+
+
+def test_a_dropped_column_stays_out_of_the_rejected_rows(world):
+    report = staff(world, ROWS.replace("Sales", "Legal")).json
+    text = Path(report["files"][0]["parts"][0]["rejected_file"]).read_text(encoding="utf-8")
+    assert ("Joe Lark" in text, "kx-gate" in text) == (True, False)
+
+
+def test_a_corrected_inference_is_kept_to_on_later_nights(world, bob):
+    path = world.file("depots.csv", "code,name,city\nD-1,North,Leeds\nD-2,South,Hove")
+    saved = Path(world.run("import", path, "--json").json["files"][0]["parts"][0]["profile_file"])
+    saved.write_text(saved.read_text(encoding="utf-8") + "aliases: [city]\n", encoding="utf-8")
+    assert counts(world.run("import", path, "--profile", saved.parent, "--json").json) == {"updated": 2}
+    world.run("import", world.file("depots.csv", "code,name,city\nD-3,West,Bath"))
+    assert bob.page("West")["aliases"] == ["Bath"]

@@ -7,6 +7,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from graphmem.ingest import load
 from graphmem.ingest.ledger import Ledger
 from tests.test_import import ACCOUNTS, CONTACTS, DEPENDENCIES, HOSTS, INCIDENTS, counts, edges
@@ -227,3 +229,46 @@ def test_an_interrupted_import_names_the_commit_that_undoes_it(world, ana, monke
     monkeypatch.setattr("graphmem.ingest.run.resolve_waiting", interrupt)
     ran = world.run("import", world.file("a.csv", ACCOUNTS))
     assert (entities(ana), world.run("revert", ran.err.split()[-1].strip("`.")).code, entities(ana)) == (2, 0, 0)
+
+
+def mended(world, text, *options):
+    report = world.load(text, options=["--max-rejected", 1, *options])
+    path = Path(report["files"][0]["parts"][0]["rejected_file"])
+    path.write_text(path.read_text(encoding="utf-8").replace(",lots,", ",12,"), encoding="utf-8")
+    return path
+
+
+def test_a_file_of_mended_rows_is_never_a_full_export(world, ana):
+    path = mended(world, ACCOUNTS.replace("Rail,,", "Rail,lots,"), "--full", "--yes")
+    assert (world.run("import", path, "--full", "--yes").code, entities(ana)) == (0, 2)
+
+
+def test_a_row_that_is_mended_late_does_not_overwrite_a_later_night(world, ana):
+    path = mended(world, ACCOUNTS.replace("Rail,,", "Rail,lots,"))
+    world.load(ACCOUNTS.replace("Rail,,", "Rail,99,"))
+    assert counts(world.run("import", path, "--json").json) == {"skipped": 1}
+
+
+def clocked(*rows):
+    return "\n".join(["Id,Name,Industry,LastModifiedDate", *(f"001{n:012},Firm {n},{x},{day}" for n, x, day in rows)])
+
+
+def test_an_undated_export_with_outdated_rows_archives_nothing(world, ana):
+    world.load(clocked((1, "Rail", "2025-03-05"), (2, "Ink", "2025-03-05")))
+    ran = world.run("import", world.file("old.csv", clocked((1, "Coal", "2025-03-01"))), "--full", "--yes")
+    assert (ran.code, "--exported-at" in ran.out, entities(ana)) == (4, True, 2)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_rows_with_one_id_the_later_modified_holds(world, ana, order):
+    text = clocked(*[(1, "Coal", "2025-03-01"), (1, "Rail", "2025-03-05")][::order])
+    world.load(text)
+    assert (world.load(text)["commit"], ana.page("Firm 1")["attributes"]["industry"]) == (None, "Rail")
+
+
+def test_another_table_with_the_same_columns_and_ids_overwrites_nothing(world, ana):
+    us, uk = "customer_id,name\nC1,Alpha Ltd\nC2,Beta Inc", "customer_id,name\nC1,Gamma Ltd\nC2,Delta Inc"
+    world.run("import", world.file("customers_us.csv", us))
+    ran = world.run("import", world.file("customers_uk.csv", uk))
+    assert (ran.code, "--source" in ran.err, sorted(ana.texts())) == (2, True, ["Alpha Ltd", "Beta Inc"])
+    assert counts(world.run("import", world.file("customers_final.csv", us), "--json").json) == {"unchanged": 2}

@@ -121,3 +121,19 @@ def test_a_log_shows_no_future(world, ana):
     then = ana.context("What is the status of INC0007310?", as_of="2025-03-01")
     assert ("Awaiting Vendor" in then, "Desk" in then) == (True, True)
     assert [word for word in ("2025-03-05", "Resolved", "Closed", "Network") if word in then] == []
+
+
+@pytest.mark.parametrize(
+    ("opened", "held"),
+    [("2025-02-01 02:00:00", 0), ("2025-02-01 15:30", 0), ("2025-02-01", 0), ("2025-02-02 05:06:44", 1)],
+)
+def test_an_opening_time_may_differ_by_a_time_zone_and_no_more(world, opened, held):
+    world.load(INCIDENTS)
+    assert world.load(INCIDENTS.replace("2025-02-01 10:00:00", opened))["files"][0]["held"] == held
+
+
+@pytest.mark.parametrize("caller", ["Ida Moss", "c" * 32])
+def test_an_export_with_only_a_callers_name_or_id_keeps_the_link(world, ana, caller):
+    unload(world, incident(FIRST, "Router down"))
+    row = f"INC0010001,2025-02-01 10:00:00,Router down,2,1,{caller}"
+    assert world.load(f"number,opened_at,short_description,state,priority,caller_id\n{row}")["commit"] is None

@@ -57,6 +57,6 @@ RETURN collect([r.id, r.owner, r.column, r.scope, r.start, r.end, coalesce(r.oth
 
 // name: inferred_profiles
 MATCH (p:InferredProfile {source: $source})
-WHERE p.space IN $spaces
+WHERE p.space IN $spaces AND p.text IS NOT NULL
 RETURN p.title AS title, p.text AS text
 ORDER BY title

@@ -63,7 +63,7 @@ def _file_lines(file: FileReport) -> list[str]:
 
 def _part_lines(part: Part, *, several: bool) -> list[str]:
     lines = [*(f"inferred: {each}" for each in part.inferred), *(f"note: {each}" for each in part.notes)]
-    lines += [f"to correct it, edit {part.profile_file} and pass it to --profile"] * bool(part.profile_file)
+    lines += [f"to correct it, edit {part.profile_file} and pass its folder to --profile"] * bool(part.profile_file)
     heading = f"{part.name or 'records'} ({part.profile}): {_number(part.rows, 'row')}"
     return [heading, *(f"  {line}" for line in lines)] if several else lines
 

@@ -52,11 +52,28 @@ def as_recognised(sheets: list[Sheet], remembered: list[Profile]) -> tuple[list[
     return [tables[sheet] for sheet in sheets if sheet in tables], notes
 
 
+def own_guards(profile: Profile) -> list[str]:
+    """The columns by which it keeps something from readers, beyond what its product's shipped profiles do."""
+    theirs = {column for each in profiles().values() if each.source == profile.source for column in _guards(each)}
+    return [column for column in _guards(profile) if column not in theirs or column in profile.restricted]
+
+
+def _guards(profile: Profile) -> list[str]:
+    return list(
+        dict.fromkeys([*profile.restricted, *profile.dropped, *([profile.scope.column] if profile.scope else [])])
+    )
+
+
+def _is_shipped(column: str, profile: Profile) -> bool:
+    return any(column in each.types for each in profiles().values() if each.source == profile.source)
+
+
 def _misfit(chosen: list[Profile]) -> str:
+    advice = "Give every table its profile: repeat --profile, or name a product or a folder of profiles."
     if len(chosen) > 1:
-        return "it fits none of the profiles given. Add its own, or its product's name, with another --profile."
+        return f"it fits none of the profiles given. {advice}"
     needed = dict.fromkeys(filter(None, [chosen[0].id or None, *chosen[0].recognise.all]))
-    return f"{chosen[0].title} needs the column{'s' * (len(needed) > 1)} {', '.join(needed)}."
+    return f"{chosen[0].title} needs the column{'s' * (len(needed) > 1)} {', '.join(needed)}. {advice}"
 
 
 def _checked(table: Table) -> Table:
@@ -64,19 +81,13 @@ def _checked(table: Table) -> Table:
     profile, place = table.profile, table.sheet.place
     if profile.scope and profile.scope.required and profile.scope.column not in table.columns:
         raise Invalid(f"{place}: {profile.title} takes each row's scope from {profile.scope.column}, which is missing.")
-    shipped = profiles().values()
-    guarded = [*profile.restricted, *profile.dropped, *([profile.scope.column] if profile.scope else [])]
-    own = [
-        column
-        for column in guarded
-        if not any(column in each.types for each in shipped if each.source == profile.source)
-    ]
-    strangers = {squash(name): column.heading for name, column in table.columns.items() if name not in profile.types}
-    for column in dict.fromkeys([*own, *profile.restricted]):
+    guarded = own_guards(profile)
+    rest = {squash(name): column.heading for name, column in table.columns.items() if name not in guarded}
+    for column in guarded:
         if column in table.columns:
             continue
-        if like := get_close_matches(squash(column), strangers, 1, 0.8):
-            cause = f"{profile.title} guards the column {column}, and the file has {strangers[like[0]]} instead"
-            raise Invalid(f"{place}: {cause}: correct the profile, or list the second under `shown` if it is another.")
+        if not _is_shipped(column, profile) and (like := get_close_matches(squash(column), rest, 1, 0.8)):
+            cause = f"{profile.title} guards the column {column}, and the file has {rest[like[0]]} instead"
+            raise Invalid(f"{place}: {cause}: correct the profile.")
         table.notes.append(f"{profile.title} guards the column {column}, which this file does not have")
     return table

@@ -103,10 +103,10 @@ class Ledger:
             self.settle()
             self._sending = self._sender.submit(imports.confirm_records, self._database, self.caller, rows, at)
 
-    def remember(self, origin: Origin, title: str, text: str) -> None:
-        """Keep an inferred profile for later nights."""
+    def remember(self, origin: Origin, title: str, text: str | None) -> None:
+        """Keep a profile for later nights, or forget it."""
         if self.may_write(scope := origin.scope or DEFAULT_SCOPE):
-            profile = {"source": origin.source, "title": title, "text": text}
+            profile: dict[str, str | None] = {"source": origin.source, "title": title, "text": text}
             imports.save_profile(self._database, self.caller, self.commit, scope, **profile)
 
     def settle(self) -> None:

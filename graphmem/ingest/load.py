@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from graphmem.ingest.drafts import Draft, Drafter, Keyed, Skip
 from graphmem.ingest.events import place_in_log, step_of
+from graphmem.ingest.formats.guards import stamp
 from graphmem.ingest.ledger import Ledger
 from graphmem.ingest.plan import Plan
-from graphmem.ingest.records import Reviser
+from graphmem.ingest.records import OLDER, Reviser
 from graphmem.ingest.rejects import Rejects
 from graphmem.ingest.report import FileReport, Outcome, Part, Verdict
 from graphmem.ingest.sheet import BadRow, Row
@@ -39,6 +40,7 @@ class Load:
     lines: dict[str, int] = field(default_factory=dict)  # by key, the row that stands for it
     scopes: set[str] = field(default_factory=set)  # of its records
     created: int = 0
+    outdated: bool = False  # some rows are older than what is stored
     unknown_rows: int = 0  # rejected before it was clear which record they are
     spared: set[str] = field(default_factory=set)  # the keys of other rows that did not load
 
@@ -153,9 +155,11 @@ class Load:
                 problem = (
                     f"line {row.line}" + f", column {verdict.column}" * bool(verdict.column) + f": {verdict.cause}"
                 )
-                self.part.rejected_file = str(self.rejects.add(table.sheet, row, problem))
+                problem += stamp(self.drafter.origin.exported_at)
+                self.part.rejected_file = str(self.rejects.add(table.sheet, table.without_dropped(row), problem))
         elif verdict.orphan and profile.note:
             self.report.count_unresolved(row.line, self.part.name, profile.note.about, f"it {verdict.cause}", None)
+        self.outdated |= verdict.cause == OLDER
         self.created += verdict.outcome is Outcome.CREATED
         self.report.count(verdict, self.part.name)
 

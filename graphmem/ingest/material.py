@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from graphmem.ingest.catalogue import parse_profile, profiles
+from graphmem.ingest.catalogue import profiles
 from graphmem.ingest.cells import Conventions
-from graphmem.ingest.choosing import INFERRED_SOURCE, as_chosen, as_recognised
+from graphmem.ingest.choosing import as_chosen, as_recognised
 from graphmem.ingest.conventions import settle, survey
 from graphmem.ingest.formats import open_files
 from graphmem.ingest.options import ImportOptions
+from graphmem.ingest.precedents import Precedents
 from graphmem.ingest.profile import Profile
 from graphmem.ingest.recognition import knows
 from graphmem.ingest.sheet import Page
@@ -20,7 +21,6 @@ from graphmem.ingest.table import Column, Table
 from graphmem.ingest.wiki import Statement, read_page
 from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest
-from graphmem.store import records
 from graphmem.store.gate import Gate
 
 
@@ -29,6 +29,7 @@ class Export:
     table: Table
     rows: int
     conventions: dict[Column, Conventions]
+    to_remember: dict[str, str | None]  # profiles, by title
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,20 @@ class Material:
 
 @contextmanager
 def gather(gate: Gate, paths: list[Path], options: ImportOptions, chosen: list[Profile]) -> Iterator[Material]:
-    stored = {} if chosen else records.inferred_profiles(gate, options.source or INFERRED_SOURCE)
-    remembered = [parse_profile(text, title) for title, text in stored.items()]
+    precedents = Precedents.of(gate, options.source)
+    remembered = [] if chosen else precedents.inferred()
     known = partial(knows, profiles=[*chosen, *remembered, *profiles().values()])
     with open_files(paths, options.encoding, known) as found:
+        precedents.require_unguarded([] if chosen else found.sheets)
         tables, notes = (as_chosen(found.sheets, chosen), []) if chosen else as_recognised(found.sheets, remembered)
         if not (tables or found.pages):
             raise Invalid(" ".join(["There is nothing to import.", *[*notes, *found.passed_over][:5]]))
+        for table in tables:
+            precedents.require_same_records(table)
         surveys = list(map(survey, tables))
-        exports = [Export(each.table, each.rows, settle(each, surveys, options.conventions)) for each in surveys]
+        exports = [
+            Export(x.table, x.rows, settle(x, surveys, options.conventions), precedents.news(x.table)) for x in surveys
+        ]
         yield Material(exports, [(page, read_page(page)) for page in found.pages], [*found.passed_over, *notes])
 
 

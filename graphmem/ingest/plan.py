@@ -103,6 +103,7 @@ class Plan:
         )
         since = (after.state_from if stored else None) or after.dated
         sample = what_changed(stored, after) if stored else after.name
+        sample += "; a restricted field" * bool(stored and fields)
         held = doubt if after.status is Status.PENDING else None
         row = Restatement(draft.key, references_of(after, profile, origin, since), since, before.id if before else None)
         return Verdict(draft.row.line, outcome, sample=sample, held=held), row
@@ -120,9 +121,15 @@ class Plan:
                 vouched = rival not in (None, draft.row.line) and all(ids) and ids[0] != ids[1]
                 doubt = None if vouched else f"the stored {profile.record} with this {profile.id} {difference}"
                 draft = replace(draft, key=twin_key)
-        if (line := self.lines.setdefault(draft.key, draft.row.line)) != draft.row.line and not draft.logged:
+        if (line := self.lines.setdefault(draft.key, draft.row.line)) != draft.row.line and not self._is_a_state(draft):
             raise BadRow(profile.id, f"line {line} has the same id, with other values")
         return draft, doubt
+
+    def _is_a_state(self, draft: Draft) -> bool:
+        """Rows of one id that were changed at different times are states of one record, and the latest holds."""
+        stored, changed = self._stored.get(draft.key), self.drafter.profile.changed
+        times = {time_of(draft.values, changed), time_of(stored.attributes, changed) if stored else None}
+        return draft.logged or (len(times) == 2 and None not in times)
 
     def _twin_key(self, draft: Draft) -> str:
         profile = self.drafter.profile

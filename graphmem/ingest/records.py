@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from graphmem.ingest import events
@@ -11,13 +11,13 @@ from graphmem.ingest.naming import Namer
 from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
 from graphmem.ingest.profile import Profile
 from graphmem.ingest.sheet import BadRow
-from graphmem.ingest.values import Values, text_of, time_of
+from graphmem.ingest.values import REF, Values, text_of, time_of
 from graphmem.model.clock import now
 from graphmem.model.memory import Authority, Kind, Memory, Status
 from graphmem.model.vocabulary import snake_case
 from graphmem.text.terms import name_key
 
-ZONES_APART = timedelta(days=1)  # two exports of one time can differ by less, through their time zones
+OLDER = "is older than what is stored"
 
 
 class Reviser:
@@ -43,11 +43,11 @@ class Reviser:
     def is_another(self, stored: Memory, values: Values) -> str | None:
         """Why this row is not that record, though they share an id."""
         profile = self._profile
+        was_id, id_ = (text_of(each, profile.second_id or "").casefold() for each in (stored.attributes, values))
         for column in profile.fixed:
             was, is_ = time_of(stored.attributes, [column]), time_of(values, [column])
-            if was and is_ and abs(was - is_) >= ZONES_APART:
-                return f"has {column} {was:%Y-%m-%d}"
-        was_id, id_ = (text_of(each, profile.second_id or "").casefold() for each in (stored.attributes, values))
+            if was and is_ and not _one_moment(was, is_, corrected=bool(id_) and id_ == was_id):
+                return f"has {column} {was:%Y-%m-%d %H:%M}"
         return f"has another {profile.second_id}" if profile.fixed and was_id and id_ and was_id != id_ else None
 
     def require_newer(self, draft: Draft, before: Memory) -> None:
@@ -62,7 +62,7 @@ class Reviser:
             cause = f"a newer record is stored, and stays in {before.scope}: import the newer export"
             raise BadRow(self._profile.id, cause)
         if older:
-            raise Skip("is older than what is stored")
+            raise Skip(OLDER)
 
     def _created(self, draft: Draft, changed: datetime) -> Memory:
         profile = self._profile
@@ -87,10 +87,10 @@ class Reviser:
         """An absent column keeps its value, and an empty cell clears it."""
         profile = self._profile
         stored: Values = before.attributes | {"name": before.name}
-        gone = dict.fromkeys(
-            [*map(snake_case, [*profile.dropped, *profile.restricted]), *self._outdated(stored, draft)]
-        )
-        values = {key: value for key, value in (stored | gone | draft.values).items() if value is not None}
+        known = set(self._reworded(stored, draft))
+        said = {key: value for key, value in draft.values.items() if key not in known}
+        gone = dict.fromkeys([*map(snake_case, [*profile.dropped, *profile.restricted]), *self._outdated(stored, said)])
+        values = {key: value for key, value in (stored | gone | said).items() if value is not None}
         if "name" not in draft.values and any(stored.get(key) != values.get(key) for key in self._namer.naming):
             del values["name"]
         if not draft.logged and before.state_from and changed <= before.state_from:
@@ -110,11 +110,18 @@ class Reviser:
             after = replace(after, aliases=tuple(each for each in (*after.aliases, before.name) if each != after.name))
         return replace(after, **self._provenance(draft))
 
-    def _outdated(self, stored: Values, draft: Draft) -> Iterator[str]:
+    def _reworded(self, stored: Values, draft: Draft) -> Iterator[str]:
+        """A reference that is stored with both its id and its name is not changed by a row that has just one."""
+        for key in (snake_case(each.column) for each in self._profile.references):
+            both = stored.get(key), stored.get(key + REF)
+            if all(both) and draft.values.get(key) in both and not draft.values.get(key + REF):
+                yield from (key, key + REF)
+
+    def _outdated(self, stored: Values, said: Values) -> Iterator[str]:
         """Where a row changes a reference's id or its label and lacks the other, the stored other is no longer true."""
         for each in self._profile.references:
             pair = [snake_case(each.column), snake_case(each.label or each.column)]
-            if any(key in draft.values and key in stored and draft.values[key] != stored[key] for key in pair):
+            if any(key in said and key in stored and said[key] != stored[key] for key in pair):
                 yield from pair
 
     def _logged(self, before: Memory | None, draft: Draft) -> Memory:
@@ -158,3 +165,11 @@ class Reviser:
             "row_digest": draft.digest,
             "exported_at": self._origin.exported_at,
         }
+
+
+def _one_moment(first: datetime, second: datetime, *, corrected: bool) -> bool:
+    """Two exports of one time differ by their zones, which are whole quarter hours, or by leaving out the seconds or
+    the time of day. One record's own time may also have been corrected a little."""
+    apart = abs(first - second)
+    by_zone = (apart.total_seconds() + 59) % 900 < 119
+    return apart < timedelta(days=1) and (corrected or by_zone or time() in (first.time(), second.time()))

@@ -85,7 +85,7 @@ class Rehearsal(Ledger):
     def confirm(self, rows: Sequence[tuple[str, int, str]], at: datetime) -> None:
         pass
 
-    def remember(self, origin: Origin, title: str, text: str) -> None:
+    def remember(self, origin: Origin, title: str, text: str | None) -> None:
         pass
 
     def close(self) -> None:

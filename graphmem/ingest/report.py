@@ -98,7 +98,7 @@ class FileReport(Sampled):
             remarks = self.rejections if verdict.outcome is Outcome.REJECTED else self.skips
             _remark(remarks, verdict.line, part, verdict.column, verdict.cause)
         elif verdict.sample and verdict.outcome is not Outcome.UNCHANGED:
-            self.sample(verdict.outcome, caption(verdict.sample, 160))
+            self.sample(verdict.outcome, caption(verdict.sample))
         if verdict.held:
             self.held += 1
             _remark(self.holds, verdict.line, part, None, verdict.held)
@@ -146,6 +146,7 @@ def what_changed(before: Memory, after: Memory) -> str:
     old, new = ({"name": x.name, "scope": x.scope, "status": x.status} | x.attributes for x in (before, after))
     keys = [key for key in dict.fromkeys(["name", *after.shown, *new, *old]) if old.get(key) != new.get(key)]
     changes = [f"{words(key)} {_brief(old.get(key))} → {_brief(new.get(key))}" for key in keys[:SAMPLES]]
+    changes += [f"and {len(keys) - SAMPLES} more"] * (len(keys) > SAMPLES)
     return f"{caption(after.name, 50)}: {'; '.join(changes) or 'a new update'}"
 
 

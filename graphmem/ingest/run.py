@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from graphmem.ingest.choosing import INFERRED_SOURCE
 from graphmem.ingest.drafts import Drafter
 from graphmem.ingest.ledger import Ledger
 from graphmem.ingest.load import Load, batches
@@ -142,15 +143,15 @@ class _Import:
         report.parts.append(part)
         if table.profile_text and self.door.folder:
             part.profile_file = str(_saved(self.door.folder / "profiles", table.profile.record, table.profile_text))
-        drafter = Drafter(table, export.conventions, self._origin(table.profile.source))
+        origin = replace(self._origin(table.profile.source), exported_at=sheet.exported_at or self.exported_at)
+        drafter = Drafter(table, export.conventions, origin)
         return Load(self.ledger, drafter, report, part, rejects, bool(self.options.exported_at), resolver.add)
 
     def _tables(self, loads: list[Load]) -> None:
+        for title, text in (each for export in self.material.exports for each in export.to_remember.items()):
+            self.ledger.remember(self._origin(INFERRED_SOURCE), title, text)
         queue = _targets_first(loads)
         for place, load in enumerate(queue):
-            profile = load.drafter.profile
-            if text := load.drafter.table.profile_text:
-                self.ledger.remember(load.drafter.origin, profile.title, text)
             later = (each.drafter.profile for each in queue[place:])
             load.run({each.record for each in later}, self._advance)
             load.report.sort()

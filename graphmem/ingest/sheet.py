@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 DISPLAY = ".display_value"  # ends the heading of a column that holds the wording of another column's ids or codes
@@ -31,6 +32,8 @@ class Sheet:
     rows: Callable[[], Iterator[Row]]  # streams them, anew each time; titles, blank rows and footers are no rows
     decimal_point: bool = False  # the format says that 1.250 has a decimal point, unless other cells disagree
     notes: list[str] = field(default_factory=list)  # what was left out, known once the rows have been read
+    mended: bool = False  # it is a file of rejected rows, and so no whole export
+    exported_at: datetime | None = None  # of the export that those rows were in
 
     @property
     def place(self) -> str:

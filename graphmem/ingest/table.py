@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from graphmem.ingest.profile import CellType, Profile, squash
-from graphmem.ingest.sheet import DISPLAY, Sheet
+from graphmem.ingest.sheet import DISPLAY, Row, Sheet
 from graphmem.model.vocabulary import snake_case
 
 
@@ -52,6 +52,14 @@ class Table:
 
     def heading(self, column: str | None) -> str | None:
         return self.columns[column].heading if column in self.columns else column
+
+    def without_dropped(self, row: Row) -> Row:
+        """In a misshapen row, nothing says which cells those are."""
+        dropped = [each for name, each in self.columns.items() if name in self.profile.dropped]
+        places = {
+            at for each in dropped if each.name not in self.profile.restricted for at in (each.place, *each.repeats)
+        }
+        return row if row.fault else Row(row.line, ["" if at in places else cell for at, cell in enumerate(row.cells)])
 
     def _guarded(self, heading: str) -> str | None:
         """What is nested in a dropped or restricted field, as `photo.url` is in `photo`, goes where that field goes."""

@@ -28,6 +28,7 @@ class Census:
     seen: set[str] = field(default_factory=set)
     created: int = 0
     unknown_rows: int = 0
+    outdated: bool = False  # it has no date, and rows that are older than what is stored
     edges: bool = False
     restricted: set[str] = field(default_factory=set)
 
@@ -36,19 +37,21 @@ def censuses(loads: list[Load]) -> list[Census]:
     alike = defaultdict(list)
     for load in loads:
         if not (load.drafter.profile.note or load.drafter.profile.skip):
-            alike[load.drafter.origin, load.drafter.profile.record].append(load)
+            alike[load.drafter.origin.source, load.drafter.profile.record].append(load)
     return [
         Census(
-            origin,
+            whole.drafter.origin,
             record,
-            scopes={scope for each in some for scope in each.scopes} or {origin.scope or DEFAULT_SCOPE},
+            scopes={scope for each in some for scope in each.scopes} or {whole.drafter.origin.scope or DEFAULT_SCOPE},
             seen={key for each in some for keys in (each.lines, each.spared) for key in keys},
             created=sum(each.created for each in some),
             unknown_rows=sum(each.unknown_rows for each in some),
+            outdated=any(each.outdated and not each.dated for each in some),
             edges=bool(some[0].drafter.profile.edge),
             restricted={column for each in some for column in each.drafter.profile.restricted},
         )
-        for (origin, record), some in alike.items()
+        for (_, record), some in alike.items()
+        if (whole := next((each for each in some if not each.drafter.table.sheet.mended), None))
     ]
 
 
@@ -65,6 +68,10 @@ def archive_vanished(ledger: Ledger, census: Census, report: ImportReport, confi
     loss = f"{len(gone):,} of the {stored:,} {census.record} records of {origin.source} are not in this export"
     if census.unknown_rows:
         report.unconfirmed.append(f"{loss}, but a rejected row may be one of them: mend it and run this again.")
+    elif census.outdated:
+        report.unconfirmed.append(
+            f"{loss}, but it has older rows than are stored: say with --exported-at when it was made."
+        )
     elif len(gone) > SHARE_WITHOUT_ASKING * stored and not confirm(loss):
         report.unconfirmed.append(f"{loss}, which is more than a tenth: if that is right, add --yes.")
     else:

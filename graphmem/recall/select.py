@@ -139,6 +139,8 @@ def _relevant(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Nei
     if (mentions and not scorer.asked) or _says_nothing(memory):
         return False
     has_a_subject = any(each.link.type in SUBJECT_LINKS for each in links)
+    if memory.kind is Kind.FACT and memory.record_key and not has_a_subject:  # a field or note of a hidden record
+        return False
     said = candidate.hit.terms.union(*(terms_of(each.other.name) for each in links))
     if has_a_subject and question.subjects and not any(each.terms <= said for each in question.subjects):
         return False

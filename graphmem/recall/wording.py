@@ -78,7 +78,8 @@ class Wording:
         if until and until <= self.moment:
             return f"no longer true: {spell(memory.dated)} to {spell(until)}"
         ends = memory.expires_at or (memory.valid_to if memory.valid_to and memory.valid_to > now() else None)
-        return spell(memory.dated) + (f", until {spell(ends)}" if ends else "")
+        since = memory.state_from if memory.record_key and memory.attribute else None  # an imported field
+        return spell(since or memory.dated) + (f", until {spell(ends)}" if ends else "")
 
     def _progress(self, event: Memory, detail: Detail) -> list[str]:
         """An export gives a state but not the day on which it was reached, so that day is not stated."""

@@ -28,7 +28,7 @@ def confirm_records(database: Database, caller: Caller, rows: Sequence[tuple[str
     database.write(WRITE["confirm_records"], rows=list(map(list, rows)), at=at, spaces=caller.spaces)
 
 
-def save_profile(database: Database, caller: Caller, commit: Commit, scope: str, **profile: str) -> None:
+def save_profile(database: Database, caller: Caller, commit: Commit, scope: str, **profile: str | None) -> None:
     """`profile` is its source, title and text."""
     space = space_of(caller.tenant, caller.writable(scope))
     database.write(WRITE["save_inferred_profile"], space=space, commit=commit.id, **profile)

@@ -13,7 +13,7 @@ LEGAL_FORMS = frozenset(
     {"inc", "incorporated", "llc", "llp", "ltd", "limited", "corp", "corporation", "co", "company", "plc"}
     | {"gmbh", "ag", "sa", "sas", "sarl", "bv", "nv", "pty", "pte", "ab", "oy", "spa", "srl", "kk"}
 )
-_CHINESE_PLACES = (
+CHINESE_PLACES = (
     "中国|北京|上海|天津|重庆|广州|深圳|杭州|南京|苏州|无锡|宁波|成都|武汉|西安|长沙|郑州|济南|青岛|厦门|福州|合肥|东莞|佛山|"
     "沈阳|大连|昆明|香港|广东|江苏|浙江|山东|福建|四川|湖北|湖南|河南|河北|安徽|江西|陕西|山西|辽宁|吉林|黑龙江|云南|贵州|广西|海南"
 )
@@ -22,7 +22,7 @@ _CHINESE_TRADES = (
 )
 # A registered Chinese company name is place, brand, trade and legal form. People say the brand, or brand and trade.
 _CHINESE_COMPANY = re.compile(
-    rf"(?P<place>(?:{_CHINESE_PLACES})[市省]?)?(?P<brand>.{{2,}}?)(?P<trade>{_CHINESE_TRADES})?"
+    rf"(?P<place>(?:{CHINESE_PLACES})[市省]?)?(?P<brand>.{{2,}}?)(?P<trade>{_CHINESE_TRADES})?"
     rf"(?P<trades>(?:{_CHINESE_TRADES})*)(?:\(.+\))?(?:集团)?(?:股份)?(?:有限)?(?:责任)?(?:公司)?"
 )
 COMPANY_WORD = re.compile(f"{_CHINESE_TRADES}|集团|银行|(股份)?(有限)?(责任)?公司")

@@ -19,7 +19,10 @@ def sheet_of(source: Source, part: str | None, header: Header, grid: Grid, decim
         place = [heading.lower() for heading in headings].index(guards.PROBLEM)
         del headings[place]
         point = decimal_point and not any(guards.MARK_UNKNOWN in cell for row in grid() for cell in row.cells)
-        return Sheet(source.path, source.file, part, headings, lambda: _mended(grid(), headings, place), point)
+        at = min((at for row in grid() for cell in row.cells[place:] if (at := guards.stamped(cell))), default=None)
+        return Sheet(
+            source.path, source.file, part, headings, lambda: _mended(grid(), headings, place), point, [], True, at
+        )
     body = _Body(header, grid)
     if header.titles:
         body.notes.append(_left_out("above the header", header.titles))

@@ -2,10 +2,13 @@
 
 import re
 import zlib
+from contextlib import suppress
+from datetime import UTC, datetime
 
 PROBLEM = "graphmem_problem"
 MARK_UNKNOWN = "[decimal mark not known]"
 _SEAL = re.compile(r" \[as read: ([0-9a-f]{8})\]")
+_STAMP = re.compile(r" \[exported (\S+Z)\]")
 _PLAIN_NUMBER = re.compile(r"0|[1-9]\d{0,5}", re.ASCII)
 _REINTERPRETED = re.compile(
     r"""[\s'=+\-@#%|＝＋－＠]
@@ -27,6 +30,17 @@ def unguard(cell: str) -> str:
 def seal(cells: list[str]) -> str:
     """A misshapen row looks whole once it is written out, so its problem records what the cells were."""
     return f" [as read: {zlib.crc32(repr(trimmed(cells)).encode()):08x}]"
+
+
+def stamp(exported_at: datetime) -> str:
+    """So that a row which is mended next week does not pass for next week's."""
+    return f" [exported {exported_at.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%fZ}]"
+
+
+def stamped(problem: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(found[1]) if (found := _STAMP.search(problem)) else None
+    return None
 
 
 def is_sealed(problem: str) -> bool:

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from graphmem.resolve.matching.lexicon import listed, spellings
 from graphmem.resolve.matching.spelling import counted, words
-from graphmem.text.names import _CHINESE_PLACES, COMPANY_WORD
+from graphmem.text.names import CHINESE_PLACES, COMPANY_WORD
 from graphmem.text.terms import HAN, HAN_RUN
 
 _FORMS = spellings("legal_forms")
@@ -19,7 +19,7 @@ _FILLERS = listed("fillers")
 _ABBREVIATIONS = spellings("abbreviations")
 GENERIC = listed("generic") | {"集团", "中心"}
 _CHINESE_FORM = re.compile("(?:股份)?有限(?:责任)?(?:公司)?|股份(?:公司)?$|(?<!分)公司")
-_CHINESE_WORD = re.compile(rf"({_CHINESE_PLACES})[市省]?|({COMPANY_WORD.pattern}|中心|分公司)")
+_CHINESE_WORD = re.compile(rf"({CHINESE_PLACES})[市省]?|({COMPANY_WORD.pattern}|中心|分公司)")
 _TRADES = {word.removesuffix("s") for word in listed("trades")} | listed("trades")
 _NOT_PERSONAL = GENERIC | _TRADES | listed("bodies")
 
