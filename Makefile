@@ -23,5 +23,5 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(or $(PYTHON),$(error Install Python 3.11 or later, or name one with PYTHON=)) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --python $(BIN)/python --editable '.[dev]'
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --editable '.[dev]'
 	touch $@

@@ -78,27 +78,29 @@ def timed(label: str, arguments: list[str], meanwhile: Callable[[], float] | Non
         )
 
 
-def main(folder: Path, rows: int, recall: bool) -> None:
+def main(folder: Path, rows: int, recall: bool, tenant: str) -> None:
     if not folder.exists():
         write_export(folder, rows)
+    what = [str(folder), "--tenant", tenant]
     command("keys", "list")  # starts Neo4j and makes its indexes
     with (folder / "Account.csv").open(encoding="utf-8") as file:
         names = (row["Name"] for row in csv.DictReader(file))
-        with serving("default", "--no-worker") if recall else nullcontext() as service:
+        with serving(tenant, "--no-worker") if recall else nullcontext() as service:
 
             def ask() -> float:
                 started = time.perf_counter()
                 service.http.post("/v1/recall", json={"query": f"Who works at {next(names)}?"}).raise_for_status()
                 return 1000 * (time.perf_counter() - started)
 
-            timed("first import", [str(folder), "--exported-at", "2026-01-01"], ask if recall else None)
-    timed("unchanged", [str(folder), "--exported-at", "2026-01-01"])
-    timed("unchanged, a night later", [str(folder), "--exported-at", "2026-01-02"])
+            timed("first import", [*what, "--exported-at", "2026-01-01"], ask if recall else None)
+    timed("unchanged", [*what, "--exported-at", "2026-01-01"])
+    timed("unchanged, a night later", [*what, "--exported-at", "2026-01-02"])
 
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("folder", type=Path)
     options.add_argument("--rows", type=int, default=100_000)
-    options.add_argument("--recall", action="store_true", help="ask two questions a second during the first import")
+    options.add_argument("--tenant", default="default", help="a new one, to run it again on a warm server")
+    options.add_argument("--recall", action="store_true", help="keep asking questions during the first import")
     main(**vars(options.parse_args()))

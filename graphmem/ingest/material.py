@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphmem.ingest.catalogue import profiles
 from graphmem.ingest.cells import Conventions
@@ -18,10 +19,12 @@ from graphmem.ingest.profile import Profile
 from graphmem.ingest.recognition import knows
 from graphmem.ingest.sheet import Page
 from graphmem.ingest.table import Column, Table
-from graphmem.ingest.wiki import Statement, read_page
 from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest
 from graphmem.store.gate import Gate
+
+if TYPE_CHECKING:
+    from graphmem.ingest.wiki import Statement
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Export:
 @dataclass(frozen=True)
 class Material:
     exports: list[Export]
-    pages: list[tuple[Page, list[Statement]]]
+    pages: list[tuple[Page, list["Statement"]]]
     passed_over: list[str]
 
     @property
@@ -64,7 +67,13 @@ def gather(gate: Gate, paths: list[Path], options: ImportOptions, chosen: list[P
         exports = [
             Export(x.table, x.rows, settle(x, surveys, options.conventions), precedents.news(x.table)) for x in surveys
         ]
-        yield Material(exports, [(page, read_page(page)) for page in found.pages], [*found.passed_over, *notes])
+        yield Material(exports, list(map(_read, found.pages)), [*found.passed_over, *notes])
+
+
+def _read(page: Page) -> tuple[Page, list["Statement"]]:
+    from graphmem.ingest.wiki import read_page  # its parsers and word lists are slow to load
+
+    return page, read_page(page)
 
 
 def _checksum(file: Path) -> str:

@@ -21,7 +21,6 @@ from graphmem.ingest.rejects import Rejects
 from graphmem.ingest.report import FileReport, ImportReport, Part
 from graphmem.ingest.vanished import Census, archive_vanished, censuses
 from graphmem.ingest.waiting import resolve_waiting
-from graphmem.ingest.wiki import plan_page
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
@@ -122,7 +121,7 @@ class _Import:
             self.door.progress("Linking", 0, 0)
             for source in sorted({each.drafter.origin.source for each in loads}):
                 report.merged += len(resolve_waiting(self.ledger, source, loads))
-            pages = self._pages()
+            pages = [self._pages()] if self.material.pages else []
             for census in [*censuses(loads), *pages] if self.options.full else ():
                 archive_vanished(self.ledger, census, report, self.door.confirm)
             self.door.progress("Matching", 0, 0)
@@ -156,7 +155,9 @@ class _Import:
             load.run({each.record for each in later}, self._advance)
             load.report.sort()
 
-    def _pages(self) -> list[Census]:
+    def _pages(self) -> Census:
+        from graphmem.ingest.wiki import plan_page
+
         origin = self._origin(WIKI)
         census = Census(origin, "page", scopes={origin.scope or DEFAULT_SCOPE})
         for page, statements in self.material.pages:
@@ -172,7 +173,7 @@ class _Import:
             census.seen |= plan.keys
             census.created += report.created
             self._advance(len(statements))
-        return [census] if self.material.pages else []
+        return census
 
     def _merge(self, resolver: Resolver, report: ImportReport) -> None:
         self.ledger.settle()

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from networkx.utils import UnionFind
-
 Apart = Callable[[set[int], set[int]], bool]  # whether these two clusters may not join
 _CLEARLY = 5  # times less likely to be wrong
 
@@ -21,6 +19,8 @@ class Pair:
 
 def clusters(size: int, pairs: Iterable[Pair]) -> list[list[int]]:
     """Every record once, with those that sure pairs tie it to, in the order of the records."""
+    from networkx.utils import UnionFind  # slow to load, and most imports have no pairs
+
     found = UnionFind(range(size))
     for pair in pairs:
         if pair.sure:
@@ -45,6 +45,8 @@ def without_bad_chains(pairs: list[Pair], stand_ins: list[int], apart: Apart) ->
 
 
 def _refused(pairs: list[Pair], stand_ins: list[int], apart: Apart) -> set[Pair]:
+    from networkx.utils import UnionFind
+
     found, refused = UnionFind(range(len(stand_ins))), set()
     members = [{stand_in} for stand_in in stand_ins]
     for pair in pairs:
