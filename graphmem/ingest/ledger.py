@@ -1,9 +1,9 @@
 """The store as an import sees it: what is there, with what the import has sent and may not have arrived yet."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
@@ -20,15 +20,22 @@ from graphmem.store.writer import write
 
 MOST_REMEMBERED = 300_000  # keys
 WAITING_IN_A_PAGE = 5000
+IN_FLIGHT = 2  # batches: Neo4j takes in the next while it commits one
+
+
+@dataclass(frozen=True)
+class _Sent:
+    stored: Future[None]
+    ids: set[str] = field(default_factory=set)
+    bearers: dict[str, list[Bearer]] = field(default_factory=dict)  # by key and by handle
 
 
 class Ledger:
     def __init__(self, database: Database, caller: Caller, commit: Commit) -> None:
         self.caller, self.commit = caller, commit
         self._database = database
-        self._sender = ThreadPoolExecutor(1, thread_name_prefix="import")
-        self._sending: Future[None] | None = None
-        self._unsent: dict[str, list[Bearer]] = {}  # by key and by handle
+        self._sender = ThreadPoolExecutor(IN_FLIGHT, thread_name_prefix="import")
+        self._sent: deque[_Sent] = deque()
         self._by_key: dict[str, list[Bearer]] = {}  # which record has a key cannot change while the import runs
 
     @property
@@ -47,7 +54,7 @@ class Ledger:
 
     def states(self, wanted: Mapping[str, str | None]) -> dict[str, RecordState]:
         """By key, given the scope that each is meant for."""
-        if not self._unsent.keys().isdisjoint(wanted):
+        if not all(each.bearers.keys().isdisjoint(wanted) for each in self._sent):
             self.settle()
         return {
             key: min(found, key=lambda each: (each.scope != (wanted[key] or DEFAULT_SCOPE), each.id))
@@ -88,20 +95,25 @@ class Ledger:
         return records.waiting_references(self.gate, source, WAITING_IN_A_PAGE)
 
     def write(self, changes: ChangeSet) -> None:
-        """What only adds is sent while the next batch is planned. A revision can find its base stale, so it waits."""
+        """What only adds is sent while the next batch is planned. Anything else is waited for, as it can be stale."""
         if not changes:
             return
         batch = Batch(changes, self.caller.tenant, self.commit)
-        self.settle()
-        self._sending = self._sender.submit(write, self._database, self.caller, self.commit, lambda w: w.send(batch))
-        self._unsent = bearers_of(each.after for each in changes.revisions)
-        if batch.revised:
+        only_adds = not (batch.revised or batch.closed or batch.withdrawn)
+        independent = only_adds and all(each.ids.isdisjoint(batch.versions) for each in self._sent)
+        self.settle(IN_FLIGHT - 1 if independent else 0)
+        stored = self._sender.submit(write, self._database, self.caller, self.commit, lambda each: each.send(batch))
+        saved = [each.after for each in changes.revisions]
+        self._sent.append(_Sent(stored, {each.id for each in saved}, bearers_of(saved)))
+        if not only_adds:
             self.settle()
 
     def confirm(self, rows: Sequence[tuple[str, int, str]], at: datetime) -> None:
         if rows:
             self.settle()
-            self._sending = self._sender.submit(imports.confirm_records, self._database, self.caller, rows, at)
+            self._sent.append(
+                _Sent(self._sender.submit(imports.confirm_records, self._database, self.caller, rows, at))
+            )
 
     def remember(self, origin: Origin, title: str, text: str | None) -> None:
         """Keep a profile for later nights, or forget it."""
@@ -109,17 +121,20 @@ class Ledger:
             profile: dict[str, str | None] = {"source": origin.source, "title": title, "text": text}
             imports.save_profile(self._database, self.caller, self.commit, scope, **profile)
 
-    def settle(self) -> None:
-        """Wait until all that was sent is stored."""
-        sending, self._sending, self._unsent = self._sending, None, {}
-        if sending:
-            sending.result()
+    def settle(self, leaving: int = 0) -> None:
+        """Wait until what was sent is stored."""
+        while len(self._sent) > leaving:
+            self._sent.popleft().stored.result()
 
     def close(self) -> None:
         self._sender.shutdown()
 
     def _planned(self, keys: set[str]) -> dict[str, list[Bearer]]:
-        return {key: self._unsent[key] for key in keys if key in self._unsent}
+        found: dict[str, list[Bearer]] = defaultdict(list)
+        for each in self._sent:
+            for key in keys & each.bearers.keys():
+                found[key] += each.bearers[key]
+        return found
 
 
 def bearers_of(memories: Iterable[Memory]) -> dict[str, list[Bearer]]:
