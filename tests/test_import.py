@@ -234,9 +234,10 @@ def test_the_past_still_has_deleted_records_and_former_names(world, ana):
 
 
 def test_a_change_request_never_becomes_an_incident(world):
-    export = world.file("tasks.csv", "number,short_description,state\nINC001,Disk full,1\nCHG001,Add a disk,1")
-    ran = world.run("import", export)
-    assert (ran.code, "1 created, 1 rejected" in ran.out, "CHG001 is not the id" in ran.out) == (3, True, True)
+    export = "number,short_description,state\nINC001,Disk full,1\nCHG001,Add a disk,1"
+    assert "choose with --profile" in world.run("import", world.file("tasks.csv", export)).err
+    ran = world.run("import", world.file("tasks.csv", f"{export}\nINC002,No toner,1"))
+    assert (ran.code, "2 created, 1 rejected" in ran.out, "CHG001 is not the id" in ran.out) == (3, True, True)
 
 
 def test_servicenow_codes_become_words_and_its_empty_marker_names_nobody(world, ana):

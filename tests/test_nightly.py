@@ -272,3 +272,8 @@ def test_another_table_with_the_same_columns_and_ids_overwrites_nothing(world, a
     ran = world.run("import", world.file("customers_uk.csv", uk))
     assert (ran.code, "--source" in ran.err, sorted(ana.texts())) == (2, True, ["Alpha Ltd", "Beta Inc"])
     assert counts(world.run("import", world.file("customers_final.csv", us), "--json").json) == {"unchanged": 2}
+
+
+@pytest.mark.parametrize("spelled", ["10,250", "10.250", "10 250", "10250.0"])
+def test_an_id_that_a_spreadsheet_saved_as_a_number_is_the_same_id(world, spelled):
+    assert in_racks(world, f'Rack no,Label\n"{spelled}",Cold', "Unit,Rack id\nups,10250") == ["ups MOUNTED_IN Cold"]

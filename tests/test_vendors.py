@@ -260,3 +260,11 @@ def test_netbox_tables_without_ids_and_a_device_without_a_name(world, load):
     load("netbox_tables")
     placed = {f"{name} LOCATED_AT Tromso DC" for name in ("Norbox P24", "wiki-vm", "north-pool")}
     assert links(world) == NETBOX | placed | {"hv-01 BELONGS_TO Orchard Labs"}
+
+
+def test_ids_and_phones_that_could_be_card_numbers_stay_as_they_are(world, ana):
+    world.load(
+        "id,firstname,lastname,phone,hs_lead_status,createdate\n411111111117,Ida,Moss,004111111111111111,NEW,2025-01-15"
+    )
+    attributes = ana.page("Ida Moss")["attributes"]
+    assert (attributes["id"], attributes["phone"]) == ("411111111117", "004111111111111111")

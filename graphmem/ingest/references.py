@@ -6,7 +6,7 @@ from datetime import datetime
 from graphmem.ingest.origin import Origin
 from graphmem.ingest.profile import Profile, ReferenceColumn
 from graphmem.ingest.sheet import BadRow
-from graphmem.ingest.values import REF, Values, normal_id, text_of
+from graphmem.ingest.values import REF, Values, as_digits, normal_id, text_of
 from graphmem.model.memory import Memory, Reference
 from graphmem.model.vocabulary import RESERVED_LINKS, link_type_for, snake_case
 from graphmem.store.records import BY_HANDLE
@@ -87,7 +87,7 @@ def _targets(values: Values, column: ReferenceColumn, profile: Profile) -> Itera
         yield from (("", name) for name in _split(label, column))
         return
     cells, labels = _split(cell, column), _split(label, column)
-    for place, each in enumerate(cells):
+    for place, each in enumerate(map(as_digits, cells)):
         if not column.only or column.only.match(each):
             name = labels[place] if len(labels) == len(cells) else None if each.isdigit() else each
             yield each, None if name and profile.opaque.fullmatch(name) else name

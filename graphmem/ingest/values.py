@@ -1,5 +1,6 @@
 """A row's typed values, by attribute."""
 
+import re
 import string
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -12,6 +13,7 @@ from graphmem.model.vocabulary import snake_case
 Values = dict[str, Value | None]  # None is an empty cell
 REF = "_ref"  # ends the attribute that keeps a reference's id, where the export words it too
 
+_AS_A_NUMBER = re.compile(r"([1-9]\d{0,2}([,. ])\d{3}(?:\2\d{3})*)|([1-9]\d*)[.,]0")
 _CASES = string.ascii_uppercase + "012345"
 _CAPITALS = str.maketrans(string.ascii_letters + string.digits, "0" * 26 + "1" * 26 + "0" * 10)
 
@@ -31,10 +33,16 @@ def time_of(values: Values, columns: Iterable[str]) -> datetime | None:
     return None
 
 
+def as_digits(id_: str) -> str:
+    """A spreadsheet or a data frame may have saved 10250 as 10,250 or 10250.0."""
+    number = _AS_A_NUMBER.fullmatch(id_)
+    return (number[3] or number[1].replace(number[2], "")) if number else id_
+
+
 def normal_id(text: str, profile: Profile) -> str:
     """Salesforce ids differ by case, and come with or without three characters that spell out that case."""
     if profile.ids == "text" or text.isalpha() or not (text.isascii() and text.isalnum()):
-        return " ".join(text.casefold().split())
+        return as_digits(" ".join(text.casefold().split()))
     if text.startswith("0" * 15):  # its way of writing "none"
         return ""
     if len(text) != 15:
