@@ -20,6 +20,8 @@ class Settings(BaseSettings):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str = "neo4j"
 
+    turn_retention_days: float = Field(default=90, gt=0, le=36500)
+
     # These apply to the managed Neo4j only.
     java: Path | None = None
     maven_mirror: str | None = None

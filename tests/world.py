@@ -83,6 +83,12 @@ class Client:
     def links(self, name, **params):
         return sorted((x["direction"], x["type"], x["other"]["name"]) for x in self.page(name, **params)["links"])
 
+    def say(self, *turns, conversation=None, speaker="user", **body):
+        """Post texts or whole turns, by default as a new conversation, and wait until they are learned from."""
+        posted = [{"speaker": speaker} | ({"text": each} if isinstance(each, str) else each) for each in turns]
+        path = f"/v1/conversations/{conversation or secrets.token_hex(4)}/turns"
+        return self.ok("POST", path, {"turns": posted, "wait": True} | body)["turns"]
+
     def acting_for(self, user):
         return Client(self.http, self.headers | {"X-Graphmem-User": user.encode()})
 

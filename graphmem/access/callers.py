@@ -19,11 +19,11 @@ def authenticate(database: Database, token: str, acting_for: str | None = None) 
     return _caller(database, found, person_named)
 
 
-def key_holder(database: Database, key_id: str) -> Caller:
+def key_holder(database: Database, key_id: str, acting_for: str | None = None) -> Caller:
     """For a job: whoever queued it was authenticated then, and has the rights that the key gives now."""
-    if not (found := accounts.credentials(database, key_id, None)):
+    if not (found := accounts.credentials(database, key_id, acting_for)):
         raise Unauthenticated("This key no longer exists.")
-    return _caller(database, found, None)
+    return _caller(database, found, acting_for)
 
 
 def local_caller(database: Database, tenant: str) -> Caller:

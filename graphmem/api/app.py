@@ -4,13 +4,26 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from graphmem.api import administration, commits, entities, health, imports, memories, merges, problems, recall
+from graphmem.api import (
+    administration,
+    commits,
+    conversations,
+    entities,
+    health,
+    imports,
+    memories,
+    merges,
+    problems,
+    recall,
+)
+from graphmem.learn.learner import Learner
 from graphmem.recall import warm_up
+from graphmem.settings import Settings
 from graphmem.store.database import Database
 from graphmem.text.embedder import Embedder
 
 
-def create_app(database: Database, embedder: Embedder) -> FastAPI:
+def create_app(database: Database, embedder: Embedder, learner: Learner | None = None) -> FastAPI:
     app = FastAPI(
         title="graphmem",
         summary="A permissioned knowledge-graph memory for enterprise agents.",
@@ -21,7 +34,8 @@ def create_app(database: Database, embedder: Embedder) -> FastAPI:
     )
     warm_up()
     app.state.database, app.state.embedder = database, embedder
-    for routes in (recall, entities, memories, merges, imports, commits, administration, health):
+    app.state.learner = learner or Learner(Settings(), database, embedder)
+    for routes in (recall, conversations, entities, memories, merges, imports, commits, administration, health):
         app.include_router(routes.router)
     app.add_middleware(health.Timed)
     problems.answer_failures(app)

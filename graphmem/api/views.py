@@ -35,6 +35,8 @@ class Named(BaseModel):
 class MemoryView(Named):
     text: str
     status: Status
+    held: str | None = Field(default=None, description="Why it is on probation or pending.")
+    speaker: str | None = Field(default=None, description="Who said it, if it comes from a conversation.")
     scope: str
     version: int
     commit: str = Field(description="The commit that wrote this version.")
@@ -180,7 +182,7 @@ class Paths(Page[PathView]):
 class Stats(BaseModel):
     memories: dict[Kind, int]
     links: int
-    backlog: int = Field(description="Memories that still wait for their vectors.")
+    backlog: int = Field(description="Memories that wait for their vectors, and turns that wait to be learned from.")
 
 
 def named_in(view: object) -> Iterator[Named]:

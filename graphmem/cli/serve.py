@@ -12,6 +12,7 @@ import typer
 from graphmem import worker
 from graphmem.access.callers import local_caller
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session, show
+from graphmem.learn.learner import Learner
 from graphmem.model.errors import SetupError
 from graphmem.settings import Settings
 from graphmem.store import graph, jobs
@@ -36,12 +37,13 @@ def serve(
     _require_free(host, port)
     with connect(settings) as database:
         embedder = load_embedder(settings.cache)
-        app = create_app(database, embedder)
+        learner = Learner(settings, database, embedder)
+        app = create_app(database, embedder, learner)
         gc.freeze()  # the word lists never change, and walking them would stall a request
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
         sys.stdout.flush()
-        with worker.in_background(settings, database, embedder) if with_worker else nullcontext():
+        with worker.in_background(settings, database, embedder, learner) if with_worker else nullcontext():
             # No access log: addresses hold the names that people search for, and the audit trail has the rest.
             uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
 
@@ -51,7 +53,7 @@ def work(
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
-    """Run queued work: uploaded imports, and the vectors of large ones."""
+    """Run queued work: turns to learn from, uploaded imports, and the vectors of large ones."""
     settings = Settings()
     with session(tenant) as (database, _):
         embedder = load_embedder(settings.cache)
@@ -62,6 +64,7 @@ def work(
             worker.finish_imports(settings, database, tenant, advance)
         caller = local_caller(database, tenant)  # with the scopes that those imports have made
         with progress("Working", graph.backlog(Gate(database.read, caller))) as advance:
+            worker.finish_learning(database, Learner(settings, database, embedder), caller.spaces, advance)
             worker.drain(database, embedder, caller.spaces, advance)
         left = graph.backlog(Gate(database.read, caller))
     show(as_json, {"backlog": left}, f"{left:,} memories are with other workers or await a retry." if left else "Done.")

@@ -15,7 +15,7 @@ from graphmem.store.derived import Embed
 from graphmem.store.gate import Gate
 from graphmem.store.undoing import Undoing, UndoWriter
 
-REVERTIBLE = ("import", "revert", "entity", "memory", "link")  # the first word of a commit's action
+REVERTIBLE = ("import", "revert", "entity", "memory", "link", "conversation")  # the first word of a commit's action
 ATTEMPTS = 5
 Progress = Callable[[Tally], None]
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from graphmem.model.clock import ALWAYS, FOREVER, now, ticks
 from graphmem.model.ids import new_id
+from graphmem.model.turns import Decision, Speaking, ToolCall
 
 EDITED_BY = ", edited by "  # joins a source to whoever changed what it said
 
@@ -79,6 +80,7 @@ class Memory:
     pinned: bool = False
     confidence: float = 1.0
     importance: int = 3
+    held: str | None = None  # why it is on probation or pending
 
     attributes: dict[str, Any] = field(default_factory=dict)
     shown: tuple[str, ...] = ()  # the attributes that are searched and put in contexts, in order
@@ -89,6 +91,7 @@ class Memory:
     topic: str | None = None
     attribute: str | None = None
     value: Any = None
+    contested: bool | None = None  # it differs from the value before it, and nothing says that it replaces it
 
     updates: tuple[Update, ...] = ()  # oldest first
 
@@ -104,6 +107,20 @@ class Memory:
     keyless: bool | None = None  # its export had no ids
     row_digest: str | None = None
     exported_at: datetime | None = None
+
+    # A turn.
+    conversation: str | None = None  # as its caller calls it
+    turn_id: str | None = None  # likewise
+    place: int | None = None  # in its conversation, from 1
+    role: Speaking | None = None
+    calls: tuple[ToolCall, ...] = ()
+    decisions: tuple[Decision, ...] = ()  # empty until it is learned from
+
+    # A turn, or what was learned from turns.
+    speaker: str | None = None
+    holder: str | None = None  # a digest of whom or what it speaks of
+    gist: tuple[str, ...] = ()  # the terms by which a repeat is known
+    threads: tuple[str, ...] = ()  # digests of the conversations in which it was said
 
     @property
     def state(self) -> str | None:
@@ -134,7 +151,7 @@ class Memory:
     @property
     def since(self) -> int:
         """A planned event, or an entity that starts next week, is known before then."""
-        known_early = self.kind in (Kind.ENTITY, Kind.EVENT)
+        known_early = self.kind in (Kind.ENTITY, Kind.EVENT, Kind.TURN)
         return min(ticks(self.valid_from), ticks(self.recorded_at)) if known_early else ticks(self.valid_from)
 
     @property

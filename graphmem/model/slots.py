@@ -30,10 +30,13 @@ class Contest:
 
     @property
     def conflicts(self) -> list[Memory]:
-        """Lower in authority, but newer and different."""
+        """Those that differ, and are newer though lower in authority, or were left standing in the winner's slot."""
         winner = self.winner
         return [
-            each for each in self.values if each.dated > winner.dated and not same_value(claim(each), claim(winner))
+            each
+            for each in self.values
+            if not same_value(claim(each), claim(winner))
+            and (each.dated > winner.dated or (winner.contested and each.scope == winner.scope))
         ]
 
     @property
@@ -49,23 +52,24 @@ def topic_of(tenant: str, subject: str | None, attribute: str) -> str:
 def settle(values: list[Memory], moment: datetime) -> Settlement:
     """Order one slot's values by `valid_from`, whatever order they arrived in.
 
-    Each value ends the one before it. One of lower authority does not: it is held as pending.
+    Each value ends those before it. One of lower authority does not: it is held as pending. A contested one stands
+    beside them. One that is held for a reason of its own takes no part.
     """
     settled = {value.id: value for value in values}
     supersessions = set()
-    holder: Memory | None = None
-    standing = [value for value in values if value.status is not Status.ARCHIVED]
+    holders: list[Memory] = []
+    standing = [value for value in values if value.status is not Status.ARCHIVED and not value.held]
     for value in sorted(standing, key=lambda each: (each.dated, each.authority.rank, each.recorded_at, each.id)):
-        if holder and holder.expires_at and holder.expires_at <= value.dated:
-            holder = None
-        if holder and value.authority.rank < holder.authority.rank:
+        holders = [each for each in holders if not (each.expires_at and each.expires_at <= value.dated)]
+        if any(value.authority.rank < each.authority.rank for each in holders):
             settled[value.id] = replace(value, status=Status.PENDING, valid_to=None)
             continue
-        if holder:
-            ended = replace(holder, valid_to=value.dated)
-            settled[holder.id] = replace(ended, status=ended.status_at(moment))
-            supersessions.add((value.id, holder.id))
-        holder = settled[value.id] = replace(value, status=Status.ACTIVE, valid_to=None)
+        while holders and not value.contested:
+            ended = replace(holders.pop(), valid_to=value.dated)
+            settled[ended.id] = replace(ended, status=ended.status_at(moment))
+            supersessions.add((value.id, ended.id))
+        settled[value.id] = replace(value, status=Status.ACTIVE, valid_to=None)
+        holders.append(settled[value.id])
     return Settlement(list(settled.values()), supersessions)
 
 

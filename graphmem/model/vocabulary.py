@@ -9,11 +9,13 @@ from graphmem.model.memory import Kind
 ABOUT = "ABOUT"
 APPLIES_TO = "APPLIES_TO"
 SUPERSEDES = "SUPERSEDES"
+DERIVED_FROM = "DERIVED_FROM"
+MAYBE_ABOUT = "MAYBE_ABOUT"  # one of several that a name may mean; the link's reason is that name
 SAME_AS = "SAME_AS"
 MAYBE_SAME_AS = "MAYBE_SAME_AS"
 NOT_SAME_AS = "NOT_SAME_AS"
 SUBJECT_LINKS = (ABOUT, APPLIES_TO)
-RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, "DERIVED_FROM", SAME_AS, MAYBE_SAME_AS, NOT_SAME_AS})
+RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, DERIVED_FROM, MAYBE_ABOUT, SAME_AS, MAYBE_SAME_AS, NOT_SAME_AS})
 RESERVED_LABELS = frozenset(
     {kind.title() for kind in Kind}
     | {"Memory", "Version", "Passage", "Name", "Reference", "Commit", "Audit", "Receipt", "Lock"}

@@ -46,10 +46,9 @@ def entries(tenant: str, revisions: list[Revision]) -> Entries:
     )
 
 
-def derive(run: Run, changed: Entries, embed: Embed | None) -> list[Memory]:
+def derive(run: Run, changed: Entries, embed: Embed | None, allowance: int = MOST_EMBEDDED_AT_ONCE) -> list[Memory]:
     """Rewrite passages and names, and return the memories that still need vectors."""
     vectors = _forget(run, changed)
-    allowance = MOST_EMBEDDED_AT_ONCE
     rows, waiting = [], {}
     for memory, gist, row in changed.passages:
         vector = vectors.get(row["gist"])
@@ -66,14 +65,16 @@ def derive(run: Run, changed: Entries, embed: Embed | None) -> list[Memory]:
 
 
 def fill_vectors(run: Run, ids: list[str], embed: Embed) -> None:
-    embed_once = cache(embed)
     memories = [memory_from(row["memory"]) for row in run(WRITE["unembedded"], ids=ids)]
-    rows = [
-        {"id": _passage_id(memory, place), "gist": digest(passage.gist), "vector": embed_once(passage.gist)}
+    run(WRITE["set_vectors"], rows=vector_rows(memories, cache(embed)))
+
+
+def vector_rows(memories: list[Memory], embed: Embed) -> list[Row]:
+    return [
+        {"id": _passage_id(memory, place), "gist": digest(passage.gist), "vector": embed(passage.gist)}
         for memory in memories
         for place, passage in enumerate(passages(memory))
     ]
-    run(WRITE["set_vectors"], rows=rows)
 
 
 def _forget(run: Run, changed: Entries) -> dict[str, bytes]:

@@ -14,6 +14,7 @@ from graphmem.store.queries import SYSTEM, Row, Run
 
 EMBED = "embed"
 IMPORT = "import"
+LEARN = "learn"
 MEMORIES_IN_A_JOB = 100
 LEASE = timedelta(minutes=2)
 MOST_ATTEMPTS = 8

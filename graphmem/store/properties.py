@@ -1,24 +1,28 @@
 """Memories, links and references as Neo4j properties, and back. Our own properties begin with `_`."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import fields
 from datetime import UTC, date, datetime
 from operator import attrgetter
 from typing import Any
 
 from neo4j.time import Date, DateTime
+from pydantic import BaseModel
 
 from graphmem.model.caller import space_of
 from graphmem.model.clock import ALWAYS, FOREVER, ticks
 from graphmem.model.ids import digest
 from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Reference, Status, Stub, Update
-from graphmem.model.vocabulary import MAYBE_SAME_AS, NOT_SAME_AS, label_for
+from graphmem.model.turns import Decision, Speaking, ToolCall
+from graphmem.model.vocabulary import MAYBE_ABOUT, MAYBE_SAME_AS, NOT_SAME_AS, label_for
 from graphmem.store.queries import Row
 
 _OWN = {f"_{each.name}": each.name for each in fields(Memory) if each.name not in ("name", "attributes")}
 _own_values = attrgetter(*_OWN.values())
 _LINK = {f"_{each.name}": each.name for each in fields(Link)}
 _REFERENCE = [each.name for each in fields(Reference)]
+_PARTS: dict[str, type[BaseModel]] = {"calls": ToolCall, "decisions": Decision}
 _TIMES_AS_TEXT = frozenset({"_recorded_at", "_valid_from", "_state_from", "_exported_at"})
 
 
@@ -31,8 +35,10 @@ def memory_row(memory: Memory, tenant: str) -> Row:
         key: value for key, value in zip(_OWN, _own_values(memory), strict=True) if value is not None and value != ()
     }
     if memory.updates:
-        plain["_updates"] = [update.model_dump_json(exclude_none=True) for update in memory.updates]
+        plain["_updates"] = as_json(memory.updates)
         plain |= {"_state": memory.state, "_open": memory.open, "_priority": memory.priority}
+    if memory.role:
+        plain |= {f"_{name}": as_json(parts) for name in _PARTS if (parts := getattr(memory, name))}
     free = memory.attributes if memory.value is None else {**memory.attributes, "_value": memory.value}
     plain |= free
     if unfit := [key for key, value in free.items() if type(value) is not str and not _storable(value)]:
@@ -48,9 +54,16 @@ def memory_from(properties: Row) -> Memory:
     own |= {name: tuple(value) for name, value in own.items() if isinstance(value, list) and name != "value"}
     own |= {"kind": Kind(own["kind"]), "status": Status(own["status"]), "authority": Authority(own["authority"])}
     own["updates"] = tuple(map(Update.model_validate_json, own.get("updates", ())))
+    if "role" in own:
+        own["role"] = Speaking(own["role"])
+        own |= {name: tuple(map(part.model_validate_json, own.get(name, ()))) for name, part in _PARTS.items()}
     keys = [key for key in stored if key != "name" and not key.startswith("_")]
     attributes = {key: stored[key] for key in (*own.get("shown", ()), *sorted(keys)) if key in stored}
     return Memory(name=stored["name"], attributes=attributes, **own)
+
+
+def as_json(parts: Iterable[BaseModel]) -> list[str]:
+    return [part.model_dump_json(exclude_none=True) for part in parts]
 
 
 def labels_of(memory: Memory) -> tuple[str, ...]:
@@ -60,7 +73,7 @@ def labels_of(memory: Memory) -> tuple[str, ...]:
 def link_properties(link: Link, tenant: str) -> Row:
     """A doubt or a denial is no statement about the world, so its window is empty and ordinary reads pass it by."""
     gate: Row = {"_space": space_of(tenant, link.scope), "_since": ticks(link.valid_from), "_until": FOREVER}
-    if link.type in (MAYBE_SAME_AS, NOT_SAME_AS):
+    if link.type in (MAYBE_SAME_AS, NOT_SAME_AS, MAYBE_ABOUT):
         gate |= {"_since": FOREVER, "_until": ALWAYS, "_status": Status.PENDING if link.type == MAYBE_SAME_AS else None}
     stated = {key: value for key, name in _LINK.items() if (value := getattr(link, name)) is not None}
     return gate | stated | {"_valid_from": _text(link.valid_from)}

@@ -70,9 +70,12 @@ class Writer:
         if batch.revised and self._run(WRITE["revise_memories"], rows=batch.revised)[0]["revised"] < len(batch.revised):
             raise Stale("A memory changed while this was being written; try again.")
         self._relink(batch)
-        jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed))
+        self._derive(batch)
         self.saved |= {each.after.id: each.after for each in batch.revisions}
         self._record(batch)
+
+    def _derive(self, batch: Batch) -> None:
+        jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed))
 
     def _relink(self, batch: Batch) -> None:
         stamp = {"commit": self.commit.id, "now": now()}

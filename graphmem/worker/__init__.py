@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from graphmem.learn.learner import Learner
 from graphmem.model.errors import Unavailable
 from graphmem.settings import Settings
-from graphmem.store import jobs
+from graphmem.store import jobs, turns
 from graphmem.store.database import Database
 from graphmem.store.derived import fill_vectors
 from graphmem.text.embedder import Embedder
 from graphmem.worker.imports import run_import, tidy
+from graphmem.worker.learning import learn_some
 
 IDLE_SECONDS = 0.5
 TIDY_SECONDS = 60.0
@@ -20,11 +22,16 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def in_background(settings: Settings, database: Database, embedder: Embedder) -> Iterator[None]:
+def in_background(
+    settings: Settings, database: Database, embedder: Embedder, learner: Learner | None = None
+) -> Iterator[None]:
     """Each kind of work has its own loop, so that a long import keeps no vector waiting."""
     stop = Event()
+    learning = learner or Learner(settings, database, embedder)
     loops: dict[str, tuple[Callable[[], object], float]] = {
         "vectors": (lambda: _embed_one(database, embedder, None), IDLE_SECONDS),
+        "learning": (lambda: learn_some(database, learning), IDLE_SECONDS),
+        "retention": (lambda: turns.delete_expired(database), TIDY_SECONDS),
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
     }
@@ -43,6 +50,14 @@ def drain(database: Database, embedder: Embedder, spaces: list[str], advance: Ca
     """Make these spaces' vectors until none is due."""
     while done := _embed_one(database, embedder, spaces):
         advance(done)
+
+
+def finish_learning(database: Database, learner: Learner, spaces: list[str], advance: Callable[[int], None]) -> None:
+    """Learn from these spaces' turns until none is due, and delete the turns whose retention has ended."""
+    while done := learn_some(database, learner, spaces):
+        advance(done)
+    while turns.delete_expired(database):
+        pass
 
 
 def finish_imports(settings: Settings, database: Database, tenant: str, advance: Callable[[int], None]) -> None:

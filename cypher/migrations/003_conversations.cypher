@@ -1,0 +1,10 @@
+// Format 3: turns, and what is learned from them.
+
+// name: turn_place
+CREATE INDEX turn_place IF NOT EXISTS FOR (t:Turn) ON (t._conversation, t._space, t._place)
+
+// name: turn_expiry
+CREATE INDEX turn_expiry IF NOT EXISTS FOR (t:Turn) ON t._expires_at
+
+// name: memory_holder
+CREATE INDEX memory_holder IF NOT EXISTS FOR (m:Memory) ON m._holder

@@ -1,0 +1,35 @@
+// A conversation's id is unique within a space. memories.cypher explains the gate's parameters and the paging.
+
+// name: posted_turns
+// Those of these turns that are stored, and the last place that is taken.
+RETURN COLLECT {
+  UNWIND $ids AS id MATCH (t:Memory {_id: id}) WHERE t._space IN $spaces RETURN properties(t)
+} AS turns, COLLECT {
+  MATCH (t:Turn)
+  WHERE t._conversation = $conversation AND t._space = $space AND t._place > 0 AND $space IN $spaces
+  RETURN t._place ORDER BY t._conversation DESC, t._space DESC, t._place DESC LIMIT 1
+} AS last
+
+// name: conversation_scopes
+MATCH (t:Turn)
+WHERE t._conversation = $conversation AND t._space IN $spaces AND t._place > 0
+RETURN DISTINCT t._scope AS scope ORDER BY scope
+
+// name: list_turns
+// In order, whatever their status, until their retention ends.
+MATCH (t:Turn)
+WHERE t._conversation = $conversation AND t._space = $space AND t._place > 0 AND $space IN $spaces
+  AND t._expires_at > $moment
+WITH t, [t._place] AS place
+FILTER $count OR $cursor IS NULL OR place > $cursor
+WITH place, t ORDER BY place LIMIT $reach
+WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, t] END)[..$limit] AS rows
+RETURN total, [row IN rows | {place: row[0], item: properties(row[1])}] AS page
+
+// name: turns_before
+// The newest first, leaving out what was archived or quarantined.
+MATCH (t:Turn)
+WHERE t._conversation = $conversation AND t._space = $space AND t._place < $before AND $space IN $spaces
+  AND t._until > $at
+WITH t ORDER BY t._conversation DESC, t._space DESC, t._place DESC LIMIT $limit
+RETURN collect(t {.*, _recorded_at: toString(t._recorded_at), _valid_from: toString(t._valid_from)}) AS turns

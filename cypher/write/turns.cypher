@@ -1,0 +1,64 @@
+// A conversation has at most one job, which lists its waiting turns in order. It changes under the conversation's lock.
+
+// name: queue_turns
+// A job that was set aside gets another chance.
+MERGE (j:QueuedJob {id: $job.id})
+ON CREATE SET j = $job
+ON MATCH SET j.memories = j.memories + $job.memories,
+             j.attempts = CASE WHEN j.due IS NULL THEN 0 ELSE j.attempts END, j.due = coalesce(j.due, $job.due)
+
+// name: waiting_turns
+// For the learner, which sends nothing of it to any caller. Each comes with whoever posted it.
+MATCH (j:QueuedJob {id: $id})
+UNWIND j.memories[..$limit] AS id
+OPTIONAL MATCH (t:Memory {_id: id})
+OPTIONAL MATCH (c:Commit {id: t._commit})
+OPTIONAL MATCH (p:Principal {id: c.principal})
+RETURN id, t {.*, _recorded_at: toString(t._recorded_at), _valid_from: toString(t._valid_from)} AS turn,
+       c.key AS key, p.user AS user
+
+// name: claim_turns
+// Two learners may have read the same turns. Under the lock, only the first finds them still waiting and unchanged.
+MERGE (l:Lock {id: $lock})
+SET l.held = true
+REMOVE l.held
+RETURN COUNT {
+  UNWIND $turns AS turn
+  MATCH (t:Memory {_id: turn[0]}) WHERE t._version = turn[1] AND t._decisions IS NULL
+} AS waiting
+
+// name: finish_turns
+// What was decided is bookkeeping and no change to a turn, so it makes no version.
+CALL () {
+  UNWIND $decisions AS row
+  MATCH (t:Memory {_id: row.id})
+  SET t._decisions = row.decisions
+}
+CALL () {
+  UNWIND $vectors AS row
+  MATCH (p:Passage {id: row.id}) WHERE p.gist = row.gist
+  SET p.vector = row.vector
+}
+MERGE (l:Lock {id: $id})
+SET l.held = true
+REMOVE l.held
+WITH l
+MATCH (j:QueuedJob {id: $id})
+SET j.locked = true
+REMOVE j.locked
+SET j.memories = [id IN j.memories WHERE NOT id IN $done], j.attempts = 0, j.due = $now
+WITH j WHERE size(j.memories) = 0
+DELETE j
+
+// name: delete_expired_turns
+// With their versions, passages and edges. What was learned from them stays. The audit record keeps their ids.
+MATCH (t:Turn) WHERE t._expires_at <= $now
+WITH t LIMIT $limit
+WITH t, t._id AS id, head(COLLECT { MATCH (c:Commit {id: t._commit}) RETURN c.tenant }) AS tenant
+CALL (id) { MATCH (p:Passage) WHERE p.id STARTS WITH id DELETE p }
+CALL (id) { MATCH (v:Version {_id: id}) DELETE v }
+DETACH DELETE t
+WITH tenant, collect(id) AS ids
+CREATE (:Audit {id: replace(randomUUID(), '-', ''), at: $now, action: 'conversation.expire', tenant: tenant,
+                memories: ids, versions: [id IN ids | 0]})
+RETURN size(ids) AS deleted

@@ -1,0 +1,89 @@
+"""Stores turns as evidence, once each, and queues them for the learner."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from graphmem.learn.inputs import NewTurn, NewTurns
+from graphmem.memory.create import CAPTION
+from graphmem.model.caller import Caller
+from graphmem.model.changes import ChangeSet
+from graphmem.model.clock import now
+from graphmem.model.errors import Stale
+from graphmem.model.ids import digest
+from graphmem.model.memory import Authority, Kind, Memory
+from graphmem.model.turns import Speaking, ToolCall
+from graphmem.store import jobs, turns
+from graphmem.store.database import Database
+from graphmem.store.turns import PostingWriter, Thread
+from graphmem.text.names import caption
+
+
+@dataclass(frozen=True)
+class Posted:
+    thread: Thread
+    turns: list[Memory]  # in the request's order
+    added: int
+    commit: str | None
+
+
+def post_turns(database: Database, caller: Caller, conversation: str, new: NewTurns, retention: timedelta) -> Posted:
+    thread = Thread(caller.tenant, caller.writable(new.scope), conversation)
+    drafts = [_drafted(caller, thread, id_, turn, retention) for id_, turn in zip(_ids(new), new.turns, strict=True)]
+
+    def work(writer: PostingWriter) -> Posted:
+        writer.enter(thread.scope)
+        writer.lock(thread.id)
+        stored, last = turns.posted(writer.gate, thread, [draft.id for draft in drafts])
+        for draft in drafts:
+            if stored.get(draft.id, draft).text != draft.text:
+                raise Stale(f"The turn {draft.turn_id!r} was posted before with another text: give this one a new id.")
+        fresh = {draft.id: draft for draft in drafts if draft.id not in stored}
+        changes = ChangeSet()
+        for place, draft in enumerate(fresh.values(), last + 1):
+            changes.save(None, replace(draft, place=place))
+        if changes:
+            writer.apply(changes)
+            # A request that waits does the work itself, so it starts out holding the lease.
+            writer.queue(thread, list(fresh), now() + jobs.LEASE * new.wait)
+        known = stored | writer.saved
+        return Posted(thread, [known[draft.id] for draft in drafts], len(fresh), writer.commit.id if fresh else None)
+
+    return turns.post(database, replace(caller, conversation=conversation), work)
+
+
+def _ids(new: NewTurns) -> Iterator[str]:
+    """A turn with no id is known by what it says, and by how often the request has said that before."""
+    seen: Counter[str] = Counter()
+    for turn in new.turns:
+        content = digest(turn.speaker, turn.role, turn.at, turn.text, [call.model_dump() for call in turn.tool_calls])
+        seen[content] += 1
+        yield turn.id or digest(content, seen[content])[:16]
+
+
+def _drafted(caller: Caller, thread: Thread, turn_id: str, turn: NewTurn, retention: timedelta) -> Memory:
+    received = now()
+    return Memory(
+        id=digest(thread.id, turn_id)[:24],
+        kind=Kind.TURN,
+        name=caption(f"{turn.speaker}: {turn.text}", CAPTION),
+        text=turn.text,
+        scope=thread.scope,
+        authority=_authority(caller, turn.role),
+        source=turn.speaker,
+        recorded_at=received,
+        valid_from=turn.at or received,
+        expires_at=received + retention,
+        conversation=thread.conversation,
+        turn_id=turn_id,
+        role=turn.role,
+        speaker=turn.speaker,
+        calls=tuple(ToolCall(**call.model_dump()) for call in turn.tool_calls),
+    )
+
+
+def _authority(caller: Caller, role: Speaking) -> Authority:
+    if role.outside:
+        return Authority.EXTERNAL
+    return caller.authority() if role is Speaking.USER else Authority.INFERRED

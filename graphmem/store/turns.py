@@ -1,0 +1,126 @@
+"""Stored turns, and the queue of those that wait to be learned from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from graphmem.model.caller import Caller, space_of
+from graphmem.model.changes import Commit
+from graphmem.model.clock import FOREVER, now
+from graphmem.model.ids import digest
+from graphmem.model.memory import Memory
+from graphmem.model.turns import Decision
+from graphmem.store import jobs
+from graphmem.store.batch import Batch
+from graphmem.store.database import Database
+from graphmem.store.derived import Embed, derive
+from graphmem.store.gate import Gate
+from graphmem.store.paging import Listing, Paging
+from graphmem.store.properties import as_json, memory_from
+from graphmem.store.queries import WRITE, Row, Run, T
+from graphmem.store.writer import Writer
+
+DELETED_AT_ONCE = 1000
+MOST_EMBEDDED = 500  # passages of what one batch of turns has taught
+
+
+@dataclass(frozen=True)
+class Thread:
+    """One conversation in one scope."""
+
+    tenant: str
+    scope: str
+    conversation: str
+
+    @property
+    def id(self) -> str:
+        """Also the id of its job and of its lock."""
+        return digest(space_of(self.tenant, self.scope), self.conversation)
+
+    @property
+    def parameters(self) -> Row:
+        return {"conversation": self.conversation, "space": space_of(self.tenant, self.scope)}
+
+
+@dataclass(frozen=True)
+class Waiting:
+    id: str
+    turn: Memory | None  # None once its retention has ended
+    key: str | None
+    user: str | None
+
+
+class PostingWriter(Writer):
+    """Leaves the turns' vectors to the learner."""
+
+    def queue(self, thread: Thread, ids: list[str], due: datetime) -> None:
+        job = {"id": thread.id, "kind": jobs.LEARN, "tenant": thread.tenant, "space": thread.parameters["space"]}
+        self._run(WRITE["queue_turns"], job=job | {"memories": ids, "due": due, "attempts": 0})
+
+    def _derive(self, batch: Batch) -> None:
+        derive(self._run, batch.entries, None)
+
+
+class LearningWriter(Writer):
+    def claim(self, scope: str, turns: Sequence[Memory]) -> bool:
+        """Take the lock under which a scope learns, and say whether these turns still wait."""
+        lock = digest(jobs.LEARN, self.caller.tenant, scope)
+        rows = self._run(WRITE["claim_turns"], lock=lock, turns=[[turn.id, turn.version] for turn in turns])
+        return bool(rows[0]["waiting"] == len(turns))
+
+    def finish(self, job: str, decisions: Mapping[str, Sequence[Decision]], vectors: list[Row]) -> None:
+        finish(self._run, job, decisions, vectors)
+
+    def _derive(self, batch: Batch) -> None:
+        jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed, MOST_EMBEDDED))
+
+
+def post(database: Database, caller: Caller, work: Callable[[PostingWriter], T]) -> T:
+    commit = Commit("conversation.post")
+    return database.transact(lambda run: work(PostingWriter(run, caller, commit, database.link_types, None)))
+
+
+def learn(database: Database, caller: Caller, embed: Embed, work: Callable[[LearningWriter], T]) -> T:
+    commit = Commit("conversation.learn")
+    return database.transact(lambda run: work(LearningWriter(run, caller, commit, database.link_types, embed)))
+
+
+def waiting(database: Database, job: str, limit: int) -> list[Waiting]:
+    rows = database.read(WRITE["waiting_turns"], id=job, limit=limit)
+    return [Waiting(row["id"], row["turn"] and memory_from(row["turn"]), row["key"], row["user"]) for row in rows]
+
+
+def finish(run: Run, job: str, decisions: Mapping[str, Sequence[Decision]], vectors: list[Row]) -> None:
+    """Take these turns off their job, and end its lease."""
+    rows = [{"id": id_, "decisions": as_json(each)} for id_, each in decisions.items() if each]
+    run(WRITE["finish_turns"], id=job, done=list(decisions), decisions=rows, vectors=vectors, now=now())
+
+
+def delete_expired(database: Database) -> int:
+    return sum(
+        row["deleted"] for row in database.write(WRITE["delete_expired_turns"], now=now(), limit=DELETED_AT_ONCE)
+    )
+
+
+def posted(gate: Gate, thread: Thread, ids: list[str]) -> tuple[dict[str, Memory], int]:
+    """Those of these turns that are stored, and the conversation's last place."""
+    row = gate.ask("posted_turns", ids=ids, **thread.parameters)[0]
+    return {turn.id: turn for turn in map(memory_from, row["turns"])}, max(row["last"], default=0)
+
+
+def find_thread(gate: Gate, conversation: str, scope: str | None = None) -> Thread | None:
+    """With no scope named, the caller's own comes first."""
+    scopes = [row["scope"] for row in gate.ask("conversation_scopes", conversation=conversation)]
+    wanted = [scope] if scope else [gate.caller.own_scope, *scopes]
+    return next((Thread(gate.caller.tenant, each, conversation) for each in wanted if each in scopes), None)
+
+
+def list_turns(gate: Gate, thread: Thread, paging: Paging) -> Listing[Memory]:
+    rows = gate.ask("list_turns", moment=gate.moment, **thread.parameters, **paging.parameters())
+    return paging.listing(rows, memory_from)
+
+
+def latest(gate: Gate, thread: Thread, limit: int, before: int = FOREVER) -> list[Memory]:
+    """The last turns before a place, in order."""
+    rows = gate.ask("turns_before", before=before, limit=limit, **thread.parameters)
+    return [memory_from(each) for each in reversed(rows[0]["turns"])]
