@@ -1,0 +1,54 @@
+"""Trains the judge on first use, and keeps it in the cache folder."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from graphmem.learn.importance.judge import Judge
+from graphmem.learn.importance.labels import read_examples
+from graphmem.text.embedder import MODEL
+
+
+def load_judge(cache_folder: Path, embed: Callable[[str], bytes]) -> Judge:
+    """Return the process's judge. `embed` is called only if it has to be trained."""
+    cache_folder.mkdir(parents=True, exist_ok=True)
+    path = cache_folder / f"importance-{_digest()}.npz"
+    with FileLock(cache_folder / "importance.lock"):
+        if not path.exists():
+            _write(_train(embed), path)
+        return _read(path)
+
+
+@cache
+def _digest() -> str:
+    """Of all that shapes the weights: the embedding model, and this package's examples and code."""
+    folder = Path(__file__).parent
+    paths = sorted([*folder.glob("*.py"), *folder.rglob("*.tsv")])
+    return hashlib.sha256(MODEL.encode() + b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+
+
+def _train(embed: Callable[[str], bytes]) -> Judge:
+    from graphmem.learn.importance.training import train  # scikit-learn takes a second to import
+
+    examples = read_examples()
+    return train(examples, [embed(example.text) for example in examples])
+
+
+def _write(judge: Judge, path: Path) -> None:
+    draft = path.with_suffix(".partial")
+    with draft.open("wb") as file:
+        np.savez_compressed(
+            file, features=np.array(list(judge.rows)), wording=judge.wording, meaning=judge.meaning, bias=judge.bias
+        )
+    draft.replace(path)
+
+
+@cache
+def _read(path: Path) -> Judge:
+    with np.load(path, allow_pickle=False) as saved:
+        rows = {feature: row for row, feature in enumerate(saved["features"].tolist())}
+        return Judge(rows, saved["wording"], saved["meaning"], saved["bias"])

@@ -1,0 +1,36 @@
+import pytest
+
+from graphmem.learn.importance import Sort, load_judge
+from graphmem.learn.importance.labels import KEPT, WORTH_KEEPING, read_examples
+
+
+@pytest.fixture(scope="module")
+def judge(settings, embedder):
+    model = load_judge(settings.cache, embedder.embed)
+    return lambda statement: model.judge(statement, embedder.embed(statement))
+
+
+@pytest.mark.parametrize(
+    ("statement", "sort"),
+    [
+        ("I prefer window seats on trains", Sort.PREFERENCE),
+        ("Refunds over $200 must be approved by a manager", Sort.RULE),
+        ("我不喜欢喝奶茶", Sort.PREFERENCE),
+    ],
+)
+def test_a_lasting_statement_is_kept_as_its_sort(judge, statement, sort):
+    judgement = judge(statement)
+    assert (judgement.sort, judgement.keep_as) == (sort, sort)
+    assert judgement.importance >= WORTH_KEEPING
+
+
+@pytest.mark.parametrize("statement", ["I'm planning a trip to Lisbon next month", "hello there", "帮我订一张机票"])
+def test_a_passing_statement_is_not_kept(judge, statement):
+    judgement = judge(statement)
+    assert judgement.worth < 0.5
+    assert judgement.importance < WORTH_KEEPING
+    assert judgement.keep_as in KEPT
+
+
+def test_an_example_is_important_exactly_when_its_sort_is_kept():
+    assert [each for each in read_examples() if (each.importance >= WORTH_KEEPING) != (each.sort in KEPT)] == []
