@@ -27,6 +27,7 @@ QUERIES = [
     "Tell me about Project Nightjar",
 ]
 MISSING = "0" * 24
+CONVERSATION, HIDDEN_CONVERSATION = "standup", "nightjar"
 PARAMETERS = {
     "q": ["Harbor", "Wang", "Nightjar"],
     "type": ["customer", "KNOWS"],
@@ -35,10 +36,11 @@ PARAMETERS = {
     "open": [True],
     "as_of": ["2025-06-15"],
     "limit": [2],
+    "scope": ["org", "team:secret"],
 }
 UNRELATED_TO_MEMORY = {"/metrics"}  # counts of requests
 WRITES = {"/v1/entities", "/v1/memories", "/v1/links", "/v1/memories/{id}/updates"}
-WRITES |= {"/v1/imports", "/v1/commits/{id}/revert"}
+WRITES |= {"/v1/imports", "/v1/commits/{id}/revert", "/v1/conversations/{id}/turns"}
 WRITES |= {"/v1/merges", *(f"/v1/merges/{{id}}/{verb}" for verb in ("approve", "reject", "undo"))}
 
 
@@ -85,6 +87,12 @@ class Author:
                 self.chance.choice(memories), **self.chance.choice([{"status": "archived"}, {"pinned": True}])
             )
 
+    def talk(self, conversation):
+        name, days = self.chance.choice(NAMES), self.chance.choice([30, 45, 60])
+        turns = [f"{name} had an outage at the depot yesterday.", f"{name}'s payment terms are {days} days now."]
+        turns += ["I prefer email to calls.", "Wang is the CFO.", {"role": "tool", "text": BEST_ANSWER}]
+        self.client.say(*turns, conversation=conversation, scope=self.scope)
+
     def remember(self, text, kind="fact", **body):
         about = [self.chance.choice(self.entities)]
         self.written.append(self.client.memory(text, kind, self.scope, about=about, valid_from=self.day(), **body))
@@ -97,13 +105,15 @@ def probes(app, ids):
     for path, methods in app.openapi()["paths"].items():
         if "post" in methods and path not in WRITES:
             assert path == "/v1/recall", f"Add {path} to WRITES, or say here how to ask it."
-            for query, more in itertools.product(QUERIES, [{}, {"as_of": "2025-06-15"}, {"about": ids[:1]}]):
+            options = [{}, {"as_of": "2025-06-15"}, {"about": ids[:1]}, {"conversation": CONVERSATION}]
+            for query, more in itertools.product(QUERIES, options):
                 yield "POST", path, {"query": query} | more, {}
         if "get" in methods and path not in UNRELATED_TO_MEMORY:
             names = {each["name"] for each in methods["get"].get("parameters", [])}
             options = [{}, *({name: v} for name in names & PARAMETERS.keys() for v in PARAMETERS[name])]
             options += [{"about": id_} for id_ in ids[:3] if "about" in names]
-            for id_, option in itertools.product(ids if "{" in path else ids[:1], options):
+            asked = [CONVERSATION, HIDDEN_CONVERSATION] if "/conversations/" in path else ids
+            for id_, option in itertools.product(asked if "{" in path else ids[:1], options):
                 yield "GET", path.replace("{id}", id_), None, option | {"count": True, "to": ids[1]}
 
 
@@ -133,6 +143,7 @@ def test_hidden_writes_change_no_answer(world, new_world, seed):
     shown = Author(insider, "org", chance)
     shown.add_entities(NAMES)
     shown.write(30)
+    shown.talk(CONVERSATION)
     insider.memory(BEST_ANSWER)
     world.load("Id,LastName,AccountId\n003000000000001,Waiting,001000000000001")
     ids = [*shown.entities[:4], *shown.written[-2:]]
@@ -148,11 +159,14 @@ def test_hidden_writes_change_no_answer(world, new_world, seed):
     for start, end in zip(ids[:4], hidden.entities[-4:], strict=True):  # a readable edge, but one end is hidden
         insider.link(start, "KNOWS", end, "org")
     hidden.write(50)
+    hidden.talk(CONVERSATION)  # the same id, in another scope
+    hidden.talk(HIDDEN_CONVERSATION)
     near_copies(insider, "team:secret", 150)
     world.load("Id,Name,Industry\n001000000000001,Inland Rail,Spying", options=["--scope", "team:secret"])
     abroad = Author(new_world().client(user="bob", write=["org"]), "org", chance)
     abroad.add_entities(NAMES)
     abroad.write(10)
+    abroad.talk(CONVERSATION)
     near_copies(abroad.client, "org", 10)
 
     assert differences(before, answers(reader, ids)) == {}
@@ -204,7 +218,8 @@ def test_a_hidden_id_answers_exactly_as_a_missing_one(ana, bob):
         ]
         return [(reply.status_code, reply.text) for call in calls for reply in [bob.call(*call, to=id_, about=id_)]]
 
-    for id_ in (entity, event, *links):
+    (turn,) = ana.say("The launch is in May.", conversation=HIDDEN_CONVERSATION, scope="team:sales")
+    for id_ in (entity, event, *links, turn["memory"], HIDDEN_CONVERSATION):
         assert replies(id_) == replies(MISSING)
 
 
