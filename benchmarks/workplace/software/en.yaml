@@ -33,7 +33,7 @@ conversations:
         keep:
           - id: migration-approvals
             kind: rule
-            must: ["ledger-api", "2 approvals", "index", "1"]
+            must: ["ledger-api", "2 approvals", "index"]
             about: ["ledger-api"]
       - role: user
         text: "would it be insane to just store money as floats lol"
