@@ -65,7 +65,7 @@ conversations:
         keep:
           - id: capitalise
             kind: rule
-            must: ["2,500", "capitalis", "software subscriptions"]
+            must: ["2,500", "capitalis", "software subscriptions", "expensed"]
             about: []
       - role: assistant
         text: "\"Capitalise purchases of €2,500 or more. Always expense software subscriptions.\""
@@ -366,7 +366,7 @@ conversations:
         keep:
           - id: castellan-contact
             kind: fact
-            must: ["Pilar", "Castellan"]
+            must: ["main contact", "Castellan"]
             about: ["Pilar Echeverria", "Castellan Cement"]
           - id: orbis-visit
             kind: event
@@ -404,7 +404,7 @@ conversations:
         keep:
           - id: vendor-access
             kind: rule
-            must: ["4 hours", "OT network", "plant engineer"]
+            must: ["4 hours", "never", "OT network", "plant engineer"]
             about: []
       - role: assistant
         text: "Added. Should the page cover backups too?"
@@ -481,7 +481,7 @@ conversations:
         keep:
           - id: luc-language
             kind: fact
-            must: ["Luc", "German", "English", "French"]
+            must: ["German", "English", "French"]
             about: ["Luc Perrin"]
       - role: user
         text: "and where is a good Leberkäse near the station, asking for a friend"
@@ -501,7 +501,7 @@ conversations:
         keep:
           - id: serials
             kind: rule
-            must: ["serial numbers", "fixtures", "staging", "hashed"]
+            must: ["serial numbers", "never", "fixtures", "staging", "hashed"]
             about: []
       - role: assistant
         text: "Both added. Is there a release section?"
@@ -874,7 +874,7 @@ conversations:
         keep:
           - id: washer-temp
             kind: rule
-            must: ["washer", "65 C", "aluminium"]
+            must: ["washer", "not", "65 C", "aluminium"]
             about: ["GLW-WASH-3"]
       - role: user
         text: "dzieki, thats all"
