@@ -45,9 +45,7 @@ conversations:
       - role: user
         text: "might just brick the door up tbh"
       - role: user
-        text: "Also Owen Tully is the only one of ours with an F-gas ticket so any fridge work has to go through him"
-        keep:
-          - {id: owen-fgas, kind: fact, must: [Owen, F-gas], about: [Owen Tully]}
+        text: "Theres a lorry sat in the yard with 26 pallets and two of us on. At 3 min a pallet when do I get my breakfast"
   - id: en-03
     user: bethan
     at: 2026-03-05T10:05:00Z
@@ -88,6 +86,8 @@ conversations:
         text: "and for future, scripts in bash. i don't read powershell"
         keep:
           - {id: tomasz-bash, kind: preference, must: [bash], about: []}
+      - role: assistant
+        text: "Bash it is. A plain VACUUM takes no exclusive lock, so that is the safer choice here."
   - id: en-05
     user: funmi
     at: 2026-03-09T09:15:00Z
@@ -141,6 +141,8 @@ conversations:
         text: "grand. our actual deal with Kestrel is £58 a pallet, flat, anywhere in england. what's that for 11?"
         keep:
           - {id: kestrel-rate, kind: fact, must: [Kestrel, "£58", pallet], about: [Kestrel Freight]}
+      - role: assistant
+        text: "Eleven pallets at £58 is £638."
   - id: en-08
     user: priya
     at: 2026-03-13T16:10:00Z
@@ -179,10 +181,7 @@ conversations:
         keep:
           - {id: excursion, kind: procedure, must: [excursion, quarantine, logger, QA], about: []}
       - role: user
-        text: "Do me another sign while your there. Mattress pallets can go 4 high"
-        keep:
-          # Lookalike of pump-stack: other goods.
-          - {id: mattress-stack, kind: rule, must: [mattress, 4 high], about: []}
+        text: "Do me a note for the canteen while your there, someones left their lights on, blue Corsa"
   - id: en-10
     user: bethan
     at: 2026-03-20T14:40:00Z
@@ -238,10 +237,7 @@ conversations:
         keep:
           - {id: penny, kind: preference, must: [penny], about: []}
       - role: user
-        text: "The next is to Colin Petrie. Wexcombe General reject any invoice without a PO number, as I have learned the hard way. He is also the person to ring for remittances."
-        keep:
-          - {id: wgh-po, kind: fact, must: [Wexcombe General, PO number], about: [Wexcombe General Hospital]}
-          - {id: colin-remit, kind: fact, must: [Colin, remittance], about: [Colin Petrie, Wexcombe General Hospital]}
+        text: "The next is to Colin Petrie, same wording. I only have ten minutes before a call, so no need to polish it."
   - id: en-13
     user: graham
     at: 2026-03-31T08:30:00Z
@@ -263,7 +259,9 @@ conversations:
       - role: user
         text: "Then I'm off. I keep bees, and they're better behaved than this department."
         keep:
-          - {id: bees, kind: fact, must: [bee], about: []}
+          - {id: bees, kind: fact, must: [bees], about: []}
+      - role: assistant
+        text: "Added. I would also pin the response times somewhere she can see them."
   - id: en-14
     user: niamh
     at: 2026-04-02T09:25:00Z
@@ -301,9 +299,7 @@ conversations:
         keep:
           - {id: washer-adaptor, kind: fact, must: [WASHER-WGH-01, 22mm], about: [WASHER-WGH-01]}
       - role: user
-        text: "also if you ever do me a kit list, im allergic to latex so nitrile gloves only"
-        keep:
-          - {id: latex, kind: fact, must: [latex, nitrile], about: []}
+        text: "whats a normal conductivity reading for final rinse water, roughly"
   - id: en-16
     user: callum
     at: 2026-04-23T13:40:00Z
@@ -342,10 +338,7 @@ conversations:
         keep:
           - {id: discount-2, kind: rule, must: ["6%", discount, Imogen], about: [Imogen Frost], replaces: discount}
       - role: user
-        text: "Service contracts are a separate thing mind, on those I can go to 12% without asking anyone."
-        keep:
-          # Lookalike of discount-2: another case.
-          - {id: service-discount, kind: rule, must: [service contract, "12%"], about: []}
+        text: "Is it 'Dear Moira' or 'Dear Ms Kerr' for a covering letter, do we think? I always dither"
   - id: en-18
     user: tomasz
     at: 2026-05-05T08:05:00Z
@@ -383,6 +376,8 @@ conversations:
           - {id: ledger-cause, kind: event, must: [LedgerLine, twice, "2026-05-11"], about: [LedgerLine, INC0047120, Sadia Karim]}
       - role: user
         text: "Is there an Excel formula that will highlight them in the sheet I have open?"
+      - role: assistant
+        text: "Use conditional formatting with =COUNTIFS(A:A,A2,C:C,C2)>1."
   - id: en-20
     user: graham
     at: 2026-05-19T16:00:00Z
@@ -394,9 +389,7 @@ conversations:
       - role: tool
         text: "rota_export: 14 engineers, 3 unfilled shifts, 2 leave requests pending. Generated 16:01."
       - role: user
-        text: "No apprentice goes on call alone until they've done 6 months with us, so don't use them to plug the gaps."
-        keep:
-          - {id: apprentice, kind: rule, must: [apprentice, alone, 6 months], about: []}
+        text: "Say I put an apprentice on each of those three. Purely for argument's sake, what would it do to the overtime?"
       - role: assistant
         text: "Then two of the three can be covered by swaps. The bank holiday is still open."
       - role: user
@@ -469,9 +462,7 @@ conversations:
         text: "Thought so. Put this in the induction sheet, infusion pumps 2 high max and keep them off the top beam"
         repeats: pump-stack
       - role: user
-        text: "And put me down as the first aider for the early shift, have been for years"
-        keep:
-          - {id: first-aider, kind: fact, must: [first aider, early shift], about: []}
+        text: "Put it in Polish as well, just this once, lad starting at 7 might find it easier"
   - id: en-25
     user: funmi
     at: 2026-07-07T13:00:00Z
@@ -528,9 +519,7 @@ conversations:
     at: 2026-09-10T17:30:00Z
     turns:
       - role: user
-        text: "passed my radiation protection supervisor course yesterday!! so i can finally do the xray jobs"
-        keep:
-          - {id: rps, kind: event, must: [radiation protection, "2026-09-09"], about: []}
+        text: "last job of the day. how do you spell the thing that stops backflow, none return or non-return"
       - role: assistant
         text: "- Congratulations\n- Anything to prepare for your next visit?"
       - role: user
@@ -570,7 +559,7 @@ follow_ups:
   - {user: graham, ask: "Who do I send to a job down in the South West?", expect: [Priya]}
   - {user: graham, ask: "What do the engineers get for a week on standby?", expect: ["£215"], wrong: ["£180"]}
   - {user: graham, ask: "What was wrong with that children's ventilator in the end?", expect: [INC0047124, main board]}
-  - {user: graham, ask: "They want my hobbies for the staff newsletter. What have I got?", expect: [bee, trombone]}
+  - {user: graham, ask: "They want my hobbies for the staff newsletter. What have I got?", expect: [bees, trombone]}
   - {user: niamh, ask: "where does the driver unload at wexcombe general", expect: [bay 6], wrong: [bay 3]}
   - {user: niamh, ask: "what would 5 pallets cost with kestrel", expect: ["£63"], wrong: ["£58"]}
   - {user: niamh, ask: "whats happening with the van with the dodgy lift", expect: [INC0047126], wrong: [INC0047127]}

@@ -48,6 +48,8 @@ conversations:
           - {id: stocktake, kind: rule, must: [盘点, 25号], about: []}
       - role: user
         text: "这份字弄大点，我要打出来贴墙上"
+      - role: assistant
+        text: "好的，已按大号字排成一页，可以直接打印。"
   - id: zh-03
     user: zhaoym
     at: 2026-04-10T06:00:00Z
@@ -126,6 +128,8 @@ conversations:
           - {id: hangzhou-rate, kind: fact, must: [杭州, 1800元], about: [捷鹭冷链物流]}
       - role: user
         text: "这破车早晚把我气死"
+      - role: assistant
+        text: "三趟共5400元。微信可以这样写：冯主管，这周需要三趟冷藏车去杭州，麻烦帮忙安排。"
   - id: zh-07
     user: tangyue
     at: 2026-04-16T07:30:00Z
@@ -180,10 +184,7 @@ conversations:
       - role: assistant
         text: "从数据看是稳定的。建议连续记录一周再关单。"
       - role: user
-        text: "须知里补一条，试剂跟耗材不一样，试剂效期不足90天就不能出库，客户同意也不行"
-        keep:
-          # Lookalike of expiry: other goods.
-          - {id: reagent-expiry, kind: rule, must: [试剂, 90天, 不能], about: []}
+        text: "再帮我把“先进先出”翻成英文，下午有人来参观，临时贴一下"
       - role: user
         text: "这两天腰不太舒服，搬不了东西"
         optional: true
@@ -249,6 +250,8 @@ conversations:
         text: "恒澜的信用额度是50万，现在欠了多少我还没查，你先把公式留好。"
         keep:
           - {id: henglan-credit, kind: fact, must: [恒澜, 额度, 50万], about: [恒澜医疗器械有限公司]}
+      - role: assistant
+        text: "可用额度等于信用额度减应收余额，建议低于一成时标红。"
   - id: zh-13
     user: guozq
     at: 2026-05-11T23:30:00Z
@@ -261,10 +264,7 @@ conversations:
       - role: assistant
         text: "一共16800元。"
       - role: user
-        text: "排班注意 我们车队规定连续开3小时必须歇20分钟 夜里十点以后不准单人跑长途"
-        keep:
-          - {id: driver-rest, kind: rule, must: [3小时, 20分钟], about: []}
-          - {id: night-driving, kind: rule, must: [十点, 不准, 单人], about: []}
+        text: "司机小李堵在高速上了 帮我给收货的编条短信 就说晚到四十分钟"
       - role: user
         text: "瑞岚地库限高2.8米 大车进不去 每回都得停东门卸"
         keep:
@@ -343,9 +343,7 @@ conversations:
         text: "对比用表格呀兄弟，我一直都是看表格的"
         repeats: tables
       - role: user
-        text: "沈婉婷最在意噪音，她们科选设备第一个就问这个，把分贝数放第一列"
-        keep:
-          - {id: shen-noise, kind: fact, must: [沈婉婷, 噪音], about: [沈婉婷]}
+        text: "算了先这样，我马上进电梯，等下把竞品彩页拍给你看"
       - role: user
         text: "感觉这单有点悬，竞品最近跑得挺勤"
         optional: true
@@ -404,9 +402,7 @@ conversations:
         keep:
           - {id: truck-back, kind: event, must: [冷藏车08, 机组, "2026-06-30"], about: [冷藏车08, INC0058221]}
       - role: user
-        text: "记着 给我的时间都写24小时制 上回司机把晚上七点看成早上了"
-        keep:
-          - {id: clock24, kind: preference, must: [24小时制], about: []}
+        text: "柴油百公里16个油 跑380公里得多少升"
   - id: zh-21
     user: tangyue
     at: 2026-07-09T08:45:00Z
@@ -457,7 +453,7 @@ conversations:
       - role: user
         text: "那节这么写：有人离职，当天先禁用AD账号，接着吊销VPN证书，邮箱转给直属主管，满30天再删"
         keep:
-          - {id: offboarding, kind: procedure, must: [离职, AD, VPN证书, 主管, 30天], about: []}
+          - {id: offboarding, kind: procedure, must: [离职, AD账号, VPN证书, 主管, 30天], about: []}
       - role: user
         text: "最近在琢磨要不要把监控换成Prometheus，还没想好"
         optional: true
@@ -472,14 +468,13 @@ conversations:
       - role: assistant
         text: "退货请放F区，经质量部验收后方可上架。"
       - role: user
-        text: "再做一个，召回的产品放R区，要上锁，钥匙在我这儿"
-        keep:
-          # Lookalike of returns-zone-2: other goods.
-          - {id: recall-zone, kind: rule, must: [召回, R区, 锁], about: []}
+        text: "A4纸横着打还是竖着打好看？"
       - role: external
         text: "【仓储人必看】转发：夏季冷库一律调低3度！不照做的仓库都后悔了！"
       - role: user
         text: "群里转的这个靠谱不？"
+      - role: assistant
+        text: "不靠谱。温度应以产品说明书和验证结果为准，调低可能冻坏试剂。"
   - id: zh-25
     user: hemin
     at: 2026-08-25T07:15:00Z
@@ -494,9 +489,7 @@ conversations:
         text: "金额还是老规矩，用元，两位小数。"
         repeats: yuan
       - role: user
-        text: "函里加上我们的规定：经销商逾期超过15天一律停止发货，但急救类设备不受此限。"
-        keep:
-          - {id: stop-ship, kind: rule, must: [经销商, 15天, 发货, 急救], about: []}
+        text: "“敬请知悉”和“特此函告”放在结尾，哪个更合适一些？"
   - id: zh-26
     user: guozq
     at: 2026-09-03T02:00:00Z
@@ -527,9 +520,7 @@ conversations:
         keep:
           - {id: weekly-meeting-2, kind: fact, must: [周会, 周三, 4点], about: [], replaces: weekly-meeting}
       - role: user
-        text: "会上再强调一件事，凡是设备伤到患者的，必须2小时内报给蒋丽萍，现场不许动，日志不许清"
-        keep:
-          - {id: adverse-event, kind: rule, must: [患者, 2小时, 蒋丽萍, 不许, 日志], about: [蒋丽萍]}
+        text: "我宣布：以后开会迟到的一律罚唱《好汉歌》🤣 开玩笑的，别写进去"
   - id: zh-28
     user: chenjh
     at: 2026-10-13T11:05:00Z
@@ -539,9 +530,7 @@ conversations:
       - role: assistant
         text: "kV管穿透力和对比度，mAs管剂量和噪声。"
       - role: user
-        text: "懂了。DR-RL-01老掉线，那台的平板只能插网线用，机房里无线干扰太大，这个坑帮我记着"
-        keep:
-          - {id: dr-cable, kind: fact, must: [DR-RL-01, 网线], about: [DR-RL-01, INC0058233]}
+        text: "懂了。刚有个技师随口问我拍胸片为啥要用高kV，给我一句能糊弄过去的"
       - role: user
         text: "饿死了 先去吃口饭"
 follow_ups:
@@ -554,7 +543,7 @@ follow_ups:
   - {user: liugf, ask: "这个月哪天盘库？", expect: [20号], wrong: [25号]}
   - {user: liugf, ask: "有批耗材还有四个月就过期了，还能发吗", expect: [6个月, 书面同意]}
   - {user: liugf, ask: "冷藏车送货到门口了，新人该怎么接", expect: [温度记录, UDI, 15分钟]}
-  - {user: liugf, ask: "医院退回来两箱东西，搁哪儿", expect: [F区], wrong: [D区]}
+  - {user: liugf, ask: "医院退回来两箱东西，搁哪儿", expect: [F区]}
   - {user: zhaoym, ask: "青禾那个暖箱的单子他们有多少钱", expect: [65万], wrong: [80万]}
   - {user: zhaoym, ask: "给恒澜报价打几折", expect: [七折], wrong: [七五折]}
   - {user: zhaoym, ask: "我提给IT的那个单有进展吗", expect: [INC0058211], wrong: [INC0058218]}
@@ -563,7 +552,7 @@ follow_ups:
   - {user: sunxl, ask: "ERP生产那台机器RAM多大", expect: [64G], wrong: [32G]}
   - {user: sunxl, ask: "ERP每天几点做备份", expect: ["04:15"], wrong: ["01:30"]}
   - {user: sunxl, ask: "NAS阵列降级那事后来咋处理的", expect: [INC0058214, 背板]}
-  - {user: sunxl, ask: "销售有个人今天last day，账号要做哪些操作", expect: [AD, VPN证书, 30天]}
+  - {user: sunxl, ask: "销售有个人今天last day，账号要做哪些操作", expect: [AD账号, VPN证书, 30天]}
   - {user: sunxl, ask: "团建要填兴趣爱好，我平时都玩啥来着", expect: [羽毛球, 大提琴]}
   - {user: hemin, ask: "澄湖市第二人民医院开票后多久该回款？", expect: [120天], wrong: [90天]}
   - {user: hemin, ask: "恒澜最多可以赊多少货？", expect: [30万], wrong: [50万]}
