@@ -8,3 +8,7 @@ CREATE INDEX turn_expiry IF NOT EXISTS FOR (t:Turn) ON t._expires_at
 
 // name: memory_holder
 CREATE INDEX memory_holder IF NOT EXISTS FOR (m:Memory) ON m._holder
+
+// name: memory_likeness
+CREATE FULLTEXT INDEX memory_likeness IF NOT EXISTS FOR (m:Fact|Rule|Event|Procedure) ON EACH [m._likeness]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}}

@@ -32,7 +32,7 @@ RETURN COUNT {
 CALL () {
   UNWIND $decisions AS row
   MATCH (t:Memory {_id: row.id})
-  SET t._decisions = row.decisions
+  SET t._decisions = row.decisions, t._holder = row.holder
 }
 CALL () {
   UNWIND $vectors AS row

@@ -1,23 +1,31 @@
 """Works through a conversation's waiting turns, in order."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import lru_cache
 from itertools import takewhile
 
 from graphmem.access.callers import key_holder
+from graphmem.learn.extraction import RuleExtractor
+from graphmem.learn.importance import load_judge
+from graphmem.learn.linking import Linker
+from graphmem.learn.reading import TURNS_OF_CONTEXT, Finding, Reader
+from graphmem.learn.recording import record
 from graphmem.model.caller import Caller
-from graphmem.model.errors import Forbidden, Unauthenticated
+from graphmem.model.errors import Forbidden, Stale, Unauthenticated
 from graphmem.model.memory import Memory, Status
 from graphmem.model.turns import Decision, Verdict
 from graphmem.settings import Settings
 from graphmem.store import turns
 from graphmem.store.database import Database
 from graphmem.store.derived import vector_rows
-from graphmem.store.turns import LearningWriter, Waiting
+from graphmem.store.gate import Gate
+from graphmem.store.turns import LearningWriter, Thread, Waiting
 from graphmem.text.embedder import Embedder
 
 TURNS_AT_ONCE = 40
+TRIES = 3  # a memory may be edited while it is being added to
 
 
 class Learner:
@@ -25,9 +33,21 @@ class Learner:
         self.retention = timedelta(days=settings.turn_retention_days)
         self._database = database
         self._embed = lru_cache(maxsize=512)(embedder.embed)  # a sentence is often its turn, and then its memory
+        self._rules = RuleExtractor(load_judge(settings.cache, embedder.embed), self._embed)
 
     def step(self, job: str) -> list[str]:
         """Learn from the next few turns that one caller posted. Returns their ids, or none if none waits."""
+        for _ in range(TRIES - 1):
+            with suppress(Stale):
+                return self._step(job)
+        return self._step(job)
+
+    def catch_up(self, job: str, last: str) -> None:
+        """Learn until this turn has been learned from."""
+        while (done := self.step(job)) and last not in done:
+            pass
+
+    def _step(self, job: str) -> list[str]:
         if not (waiting := turns.waiting(self._database, job, TURNS_AT_ONCE)):
             return []
         first = waiting[0]
@@ -37,11 +57,6 @@ class Learner:
         except (Unauthenticated, Forbidden):
             self._pass_over(job, batch, "Its poster may no longer write to its scope.")
         return [each.id for each in batch]
-
-    def catch_up(self, job: str, last: str) -> None:
-        """Learn until this turn has been learned from."""
-        while (done := self.step(job)) and last not in done:
-            pass
 
     def _poster(self, waiting: Waiting) -> Caller:
         if not waiting.turn or not waiting.key:
@@ -53,17 +68,30 @@ class Learner:
     def _pass_over(self, job: str, batch: list[Waiting], reason: str) -> None:
         decisions = {each.id: [_dropped(reason)] for each in batch}
         vectors = vector_rows([each.turn for each in batch if each.turn], self._embed)
-        turns.finish(self._database.write, job, decisions, vectors)
+        turns.finish(self._database.write, job, decisions, vectors, {})
 
     def _learn(self, job: str, caller: Caller, batch: list[Waiting]) -> None:
-        said: list[Memory] = [each.turn for each in batch if each.turn and each.turn.status is Status.ACTIVE]
+        stored = [each.turn for each in batch if each.turn]
+        said = [turn for turn in stored if turn.status is Status.ACTIVE]
+        findings = self._read(caller, said)
         vectors = vector_rows(said, self._embed)
+        unread = {each.id: [_dropped((each.turn and each.turn.held) or "It is no longer active.")] for each in batch}
 
         def work(writer: LearningWriter) -> None:
-            if writer.claim(said[0].scope, said):
-                writer.finish(job, {each.id: [_dropped("It says nothing.")] for each in batch}, vectors)
+            if writer.claim(stored[0].scope, stored):
+                recorded = record(writer, stored[0].scope, findings)
+                writer.finish(job, unread | recorded.decisions, vectors, recorded.signatures)
 
         turns.learn(self._database, caller, self._embed, work)
+
+    def _read(self, caller: Caller, said: list[Memory]) -> list[tuple[Memory, list[Finding]]]:
+        if not said:
+            return []
+        gate, first = Gate(self._database.read, caller), said[0]
+        thread = Thread(caller.tenant, first.scope, first.conversation or "")
+        earlier = turns.latest(gate, thread, TURNS_OF_CONTEXT, first.place or 0) if first.place != 1 else []
+        reader = Reader(self._rules, Linker(gate))
+        return [(turn, list(reader.findings(turn, [*earlier, *said[:place]]))) for place, turn in enumerate(said)]
 
 
 def _dropped(reason: str) -> Decision:

@@ -31,3 +31,17 @@ class Statement:
     retires: str | None = None  # a value that it says no longer holds
     state: str | None = None  # that an event has reached
     steps: tuple[str, ...] = ()
+    preference: bool = False
+
+    @property
+    def in_full(self) -> str:
+        return " ".join([self.text, *(step for step in self.steps if step not in self.text)])
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Words of a turn that are not kept."""
+
+    text: str
+    reason: str
+    importance: int | None = None

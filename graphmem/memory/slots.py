@@ -30,9 +30,14 @@ def save_settled(writer: Writer, changes: ChangeSet, before: Memory | None, afte
         wanted |= {(newer, older, scope) for newer, older in settlement.supersessions}
         for value in settlement.values:
             changes.save(known.get(value.id), value)
+    relink(changes, links, wanted, after.source)
+
+
+def relink(changes: ChangeSet, links: list[Link], wanted: set[tuple[str, str, str]], source: str) -> None:
+    """Make a slot's SUPERSEDES links those that are wanted, each given as newer, older and scope."""
     existing = {(link.start, link.end, link.scope): link for link in links}
     changes.closed += [(link, now()) for ends, link in existing.items() if ends not in wanted]
     changes.links += [
-        Link(type=SUPERSEDES, start=newer, end=older, scope=scope, source=after.source)
+        Link(type=SUPERSEDES, start=newer, end=older, scope=scope, source=source)
         for newer, older, scope in sorted(wanted - existing.keys())
     ]

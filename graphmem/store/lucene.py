@@ -12,10 +12,15 @@ SPACES_IN_A_SEARCH = 700
 MOST_TERMS = 200
 
 
+def safe_terms(terms: Iterable[str]) -> list[str]:
+    return [term for term in dict.fromkeys(terms) if re.fullmatch(r"[\w.]+", term) and term == term.lower()][
+        :MOST_TERMS
+    ]
+
+
 def searches(gate: Gate, terms: Iterable[str], kinds: Iterable[Kind], *, every_term: bool = False) -> list[str]:
     """Queries that together cover the caller's spaces. With no terms or no spaces there are none."""
-    safe = [term for term in dict.fromkeys(terms) if re.fullmatch(r"[\w.]+", term) and term == term.lower()]
-    wanted = " ".join(f"+{term}" if every_term else term for term in safe[:MOST_TERMS])
+    wanted = " ".join(f"+{term}" if every_term else term for term in safe_terms(terms))
     chosen = set(kinds)
     unwanted = [kind.value for kind in Kind if kind not in chosen] + [ENDED] * (not gate.as_of and not gate.with_ended)
     exclusions = "".join(f" -tags:{tag}" for tag in unwanted)

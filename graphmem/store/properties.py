@@ -37,6 +37,8 @@ def memory_row(memory: Memory, tenant: str) -> Row:
     if memory.updates:
         plain["_updates"] = as_json(memory.updates)
         plain |= {"_state": memory.state, "_open": memory.open, "_priority": memory.priority}
+    if memory.gist and memory.status not in (Status.SUPERSEDED, Status.ARCHIVED):
+        plain["_likeness"] = " ".join([plain["_space"], *memory.gist])
     if memory.role:
         plain |= {f"_{name}": as_json(parts) for name in _PARTS if (parts := getattr(memory, name))}
     free = memory.attributes if memory.value is None else {**memory.attributes, "_value": memory.value}

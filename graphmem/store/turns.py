@@ -23,6 +23,8 @@ from graphmem.store.writer import Writer
 DELETED_AT_ONCE = 1000
 MOST_EMBEDDED = 500  # passages of what one batch of turns has taught
 
+Decisions = Mapping[str, Sequence[Decision]]  # by turn
+
 
 @dataclass(frozen=True)
 class Thread:
@@ -68,8 +70,8 @@ class LearningWriter(Writer):
         rows = self._run(WRITE["claim_turns"], lock=lock, turns=[[turn.id, turn.version] for turn in turns])
         return bool(rows[0]["waiting"] == len(turns))
 
-    def finish(self, job: str, decisions: Mapping[str, Sequence[Decision]], vectors: list[Row]) -> None:
-        finish(self._run, job, decisions, vectors)
+    def finish(self, job: str, decisions: Decisions, vectors: list[Row], signatures: Mapping[str, str]) -> None:
+        finish(self._run, job, decisions, vectors, signatures)
 
     def _derive(self, batch: Batch) -> None:
         jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed, MOST_EMBEDDED))
@@ -90,9 +92,13 @@ def waiting(database: Database, job: str, limit: int) -> list[Waiting]:
     return [Waiting(row["id"], row["turn"] and memory_from(row["turn"]), row["key"], row["user"]) for row in rows]
 
 
-def finish(run: Run, job: str, decisions: Mapping[str, Sequence[Decision]], vectors: list[Row]) -> None:
+def finish(run: Run, job: str, decisions: Decisions, vectors: list[Row], signatures: Mapping[str, str]) -> None:
     """Take these turns off their job, and end its lease."""
-    rows = [{"id": id_, "decisions": as_json(each)} for id_, each in decisions.items() if each]
+    rows = [
+        {"id": id_, "decisions": as_json(each), "holder": signatures.get(id_)}
+        for id_, each in decisions.items()
+        if each
+    ]
     run(WRITE["finish_turns"], id=job, done=list(decisions), decisions=rows, vectors=vectors, now=now())
 
 

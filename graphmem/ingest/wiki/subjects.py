@@ -3,15 +3,11 @@
 from dataclasses import dataclass, field
 
 from graphmem.ingest.wiki.statement import Statement
-from graphmem.model.memory import Kind
-from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
-from graphmem.recall.lexicon import commonness
+from graphmem.learn.naming import is_plainly_a_name
 from graphmem.recall.mentions import Mention, find_mentions
 from graphmem.recall.question import Question, understand
 from graphmem.store.gate import Gate
-from graphmem.text.terms import HAN_RUN, is_identifier, pieces
 
-COMMON = 3.5  # on the Zipf scale
 MOST_SUBJECTS = 20
 
 
@@ -33,17 +29,4 @@ class Subjects:
 
 
 def _is_sure(mention: Mention, question: Question) -> bool:
-    """Pages capitalise headings and roles, so a capital does not make Access or Director the system of that name."""
-    hit, text = mention.candidates[0], mention.phrase.text
-    if mention.total != 1 or mention.partial or hit.kind is not Kind.ENTITY or text.replace(".", "").isdigit():
-        return False
-    words = pieces(text)
-    if any(is_identifier(word) for word in words) or "-" in text or "_" in text:
-        return True
-    is_party = snake_case(hit.type or "") in PEOPLE | ORGANISATIONS
-    if HAN_RUN.search(text):
-        return is_party or len(text) > 3 or commonness(text) < COMMON
-    if len(words) > 1 or commonness(text) < COMMON:
-        return True
-    opens = any(word.opens_sentence for word in question.reading.words if mention.phrase.overlaps(word))
-    return is_party and not opens and text[0].isupper() and not question.text.istitle()
+    return mention.total == 1 and not mention.partial and is_plainly_a_name(mention, question)

@@ -1,0 +1,52 @@
+"""Statements out of a turn, with no LLM. Each is the speaker's own words, with its dates made absolute."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from graphmem.learn.cues import says
+from graphmem.learn.gate import Ruling, rule_on
+from graphmem.learn.importance import Judge, Sort
+from graphmem.learn.splitting import Form, Remark, remarks, steps_of
+from graphmem.learn.statement import Dropped, Statement
+from graphmem.model.memory import Kind, Memory
+from graphmem.text.dates import absolute
+
+MOST_REMARKS = 60  # of one turn
+
+_KINDS = {Sort.PREFERENCE: Kind.RULE, Sort.RULE: Kind.RULE, Sort.EVENT: Kind.EVENT, Sort.PROCEDURE: Kind.PROCEDURE}
+
+
+@dataclass(frozen=True)
+class RuleExtractor:
+    judge: Judge
+    embed: Callable[[str], bytes]
+
+    def extract(self, turn: Memory) -> Iterator[Statement | Dropped]:
+        found = remarks(turn.text)
+        asks = any(remark.form in (Form.QUESTION, Form.REQUEST) for remark in found)
+        for remark in found[:MOST_REMARKS]:
+            ruling = rule_on(remark, self.judge, self.embed, beside_a_request=asks)
+            if ruling.keep_as:
+                yield _statement(turn, remark, ruling)
+            else:
+                yield Dropped(remark.text, ruling.reason, ruling.importance)
+        if len(found) > MOST_REMARKS:
+            yield Dropped("", f"Only the first {MOST_REMARKS} remarks of a turn are read.")
+
+
+def _statement(turn: Memory, remark: Remark, ruling: Ruling) -> Statement:
+    text = absolute(remark.text, turn.dated)
+    kind = _KINDS.get(ruling.keep_as or Sort.FACT, Kind.FACT)
+    steps = remark.steps
+    if not steps and (kind is Kind.PROCEDURE or (says("how_to", text) and says("sequence", text))):
+        steps = steps_of(text)
+        kind = Kind.PROCEDURE if len(steps) > 1 or kind is Kind.PROCEDURE else kind
+    return Statement(
+        kind=kind,
+        preference=kind is Kind.RULE and ruling.keep_as is Sort.PREFERENCE,
+        text=text,
+        quote=remark.text,
+        importance=ruling.importance or 3,
+        why=ruling.reason,
+        steps=steps if kind is Kind.PROCEDURE else (),
+    )

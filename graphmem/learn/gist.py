@@ -1,0 +1,134 @@
+"""What a statement says, in the parts by which two are compared: its values, and the words around them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+
+from graphmem.learn.cues import cue, says
+from graphmem.learn.values import Family, Value, values_in
+from graphmem.recall.lexicon import commonness
+from graphmem.recall.question import Concept, Phrase, understand
+from graphmem.text.describe import whole_word
+from graphmem.text.terms import HAN_RUN, terms
+
+NAME = "name"  # the sort of a value that is a proper name or a code
+MOST_TERMS = 60
+_SINCE = re.compile(
+    r"\b(?:as of|since|effective|starting|from)(?: on| from)? \d{4}-\d\d-\d\d|\(said on [\d-]+\)|（说于[\d-]+）"
+    r"|[从自]?\d{4}-\d\d-\d\d(?:起|开始)",
+    re.IGNORECASE,
+)
+
+
+class Person(Enum):
+    ME = auto()
+    US = auto()
+    OTHER = auto()  # he, she or they
+    NOBODY = auto()
+
+
+@dataclass(frozen=True)
+class Gist:
+    text: str
+    values: tuple[Value, ...]
+    frame: tuple[Concept, ...]  # the words around the values, in order
+    names: tuple[Concept, ...]  # those of them that are names
+    terms: frozenset[str]  # of the whole text
+    former: tuple[str, ...]  # values that it says no longer hold
+    person: Person
+    negated: bool
+    changed: bool  # it is said to be new, or a correction
+    added: bool  # it is said to be one more
+    current: bool  # it is not about the past or a plan
+
+    @property
+    def index(self) -> tuple[str, ...]:
+        """The terms by which a later statement finds it."""
+        worded = [term for concept in self.frame for term in concept.wordings[0]]
+        valued = [term for value in self.values for term in (value.sort, *terms(value.text)) if len(term) > 1]
+        return tuple(dict.fromkeys([*worded, *valued]))[:MOST_TERMS]
+
+    @cached_property
+    def wanted(self) -> tuple[str, ...]:
+        """The terms by which it finds what it may repeat or replace."""
+        return tuple(dict.fromkeys([*self.index, *(term for each in self.former for term in terms(each))]))
+
+    @property
+    def attribute(self) -> Value | None:
+        given = [value for value in self.values if value.attribute]
+        return given[0] if len(given) == 1 and self.current and not self.added and not self.negated else None
+
+
+@lru_cache(maxsize=4096)
+def gist_of(text: str, attribute: str | None = None, value: str | None = None) -> Gist:
+    """An attribute and its value may be known already."""
+    changed = bool(says("change", text))
+    former = [match for match in cue("former").finditer(text) if changed or match[0].lstrip(", (").startswith("not")]
+    plain = _blanked(text, [match.span(match.lastindex or 0) for match in former] + _spans(_SINCE, text))
+    values = _with_known(plain, values_in(plain), attribute, value)
+    around = _blanked(plain, [(each.start, each.end) for each in values] + _spans(cue("change"), plain))
+    question = understand(around)
+    concepts = sorted(question.concepts, key=lambda each: each.phrase.start)
+    concepts = [each for each in concepts if not cue("light").fullmatch(each.phrase.text)]
+    names = [*(anchor.phrase for anchor in question.anchors), *(c.phrase for c in concepts if _is_rare(c))]
+    given = list(_named_values(plain, names))
+    frame = tuple(each for each in concepts if not any(each.phrase.overlaps(Phrase("", v.start, v.end)) for v in given))
+    return Gist(
+        text=text,
+        values=(*values, *given),
+        frame=frame,
+        names=tuple(each for each in frame if any(map(each.phrase.overlaps, names))),
+        terms=frozenset(terms(plain)),
+        former=tuple(match[match.lastindex or 0].strip() for match in former),
+        person=_person(text),
+        negated=bool(says("negation", _blanked(text, [match.span() for match in former]))),
+        changed=changed,
+        added=bool(says("addition", text)),
+        current=not says("not_current", _blanked(text, [match.span() for match in former])),
+    )
+
+
+def _with_known(text: str, values: tuple[Value, ...], attribute: str | None, value: str | None) -> tuple[Value, ...]:
+    if not attribute or not value or any(each.attribute for each in values):
+        return values
+    if not (found := re.search(whole_word(value), text, re.IGNORECASE)):
+        return values
+    others = (each for each in values if each.end <= found.start() or found.end() <= each.start)
+    return (*others, Value(Family.ATTRIBUTE, attribute, value, *found.span()))
+
+
+def _named_values(text: str, names: list[Phrase]) -> Iterator[Value]:
+    """The Teams of "the standup is on Teams", and the Bob of "Bob is the approver"."""
+    end = 0
+    for name in sorted(names, key=lambda each: (each.start, -each.end)):
+        holds_a_post = re.match(r" is (now )?(the|our|my) ", text[name.end :])
+        if name.start >= end and (holds_a_post or cue("gives_value").search(text[: name.start])):
+            yield Value(Family.SEVERAL, NAME, name.text, name.start, name.end)
+        end = max(end, name.end)
+
+
+def _is_rare(concept: Concept) -> bool:
+    """A name that was typed in lower case."""
+    word = concept.phrase.text
+    return not HAN_RUN.search(word) and " " not in word and min(map(commonness, word.split("-"))) < 2
+
+
+def _person(text: str) -> Person:
+    if says("third_person", text):
+        return Person.OTHER
+    me, us = cue("me").search(text), cue("us").search(text)
+    if me and not (us and us.start() <= me.start()):
+        return Person.ME
+    return Person.US if us else Person.NOBODY
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in pattern.finditer(text)]
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text

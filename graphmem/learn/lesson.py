@@ -1,0 +1,108 @@
+"""A statement as the memory that it would be, if nothing like it were known."""
+
+from dataclasses import dataclass
+
+from graphmem.learn.cues import says
+from graphmem.learn.gist import Gist, Person, gist_of
+from graphmem.learn.linking import Linker, Ties
+from graphmem.learn.standing import standing
+from graphmem.learn.statement import Statement
+from graphmem.memory.create import CAPTION
+from graphmem.model.clock import now
+from graphmem.model.ids import digest
+from graphmem.model.memory import Kind, Memory, Status
+from graphmem.model.slots import topic_of
+from graphmem.model.turns import Speaking
+from graphmem.store.search import Hit
+from graphmem.text.names import caption
+from graphmem.text.terms import HAN_RUN, name_key
+
+PREFERENCE = "preference"  # the type of a rule that is one
+CONFIDENCE = {Status.ACTIVE: 0.9, Status.PENDING: 0.9, Status.PROBATION: 0.5}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    turn: Memory
+    statement: Statement
+    memory: Memory
+    ties: Ties
+    subjects: tuple[Hit, ...]  # the ties that are sure, and the speaker if it is about them
+
+    @property
+    def gist(self) -> Gist:
+        return gist_of_memory(self.memory)
+
+
+def gist_of_memory(memory: Memory) -> Gist:
+    value = memory.value if isinstance(memory.value, str) else None
+    return gist_of(" ".join([memory.text, *(s for s in memory.steps if s not in memory.text)]), memory.attribute, value)
+
+
+def lesson_of(statement: Statement, turn: Memory, ties: Ties, linker: Linker, user_turn: Memory | None) -> Lesson:
+    """An assistant's "you" is whoever spoke `user_turn`."""
+    caller, claim = linker.gate.caller, statement.claim
+    text = _standing_alone(statement.text, ties)
+    stated = (claim.attribute, claim.value) if claim and claim.known_single else (None, None)
+    gist = gist_of(text, *stated)
+    speaker = (turn if turn.role is Speaking.USER else user_turn or turn).speaker or ""
+    personal = gist.person is Person.ME if turn.role is Speaking.USER else bool(says("you", text))
+    is_caller = linker.is_the_caller(speaker)
+    own = linker.own if is_caller and (personal or (statement.preference and not ties.named)) else None
+    status, held = standing(statement, turn, caller)
+    holder = digest(caller.tenant, caller.name, "" if is_caller else name_key(speaker))
+    value = gist.attribute if statement.kind is not Kind.PROCEDURE else None
+    subject = _subject(gist, ties, own.id if own else holder if personal else None) if value else None
+    memory = Memory(
+        kind=Kind.FACT if subject and statement.kind is Kind.EVENT else statement.kind,
+        type=PREFERENCE if statement.preference else None,
+        name=caption(text, CAPTION),
+        text=text,
+        scope=turn.scope,
+        authority=turn.authority,
+        source=turn.source,
+        status=status,
+        held=held,
+        valid_from=min(turn.dated, now()),
+        confidence=CONFIDENCE[status],
+        importance=statement.importance,
+        topic=topic_of(caller.tenant, subject, value.sort) if value and subject else None,
+        attribute=value.sort if value else None,
+        value=value.text if value else None,
+        steps=statement.steps,
+        speaker=turn.speaker,
+        holder=holder,
+        gist=gist.index,
+        threads=(thread_of(turn),),
+    )
+    subjects = {hit.id: hit for hit in [*ties.sure, *([own] if own else [])]}
+    return Lesson(turn, statement, memory, ties, tuple(subjects.values()))
+
+
+def thread_of(turn: Memory) -> str:
+    return digest(turn.conversation)[:12]
+
+
+def _standing_alone(text: str, ties: Ties) -> str:
+    """The words are the conversation's own, since an entity's name may be hidden from others who read this scope."""
+    if not ties.referent:
+        return text
+    return f"{text}（指{ties.referent}）" if HAN_RUN.search(text) else f"{text} (re {ties.referent})"
+
+
+def _subject(gist: Gist, ties: Ties, speaker: str | None) -> str | None:
+    """Whose attribute it gives, if it says nothing else that could narrow it to one case."""
+    given = gist.attribute
+    named = [x for x in ties.named if not (given and given.start <= x.phrase.start < given.end and not ties.referent)]
+    if len(named) > 1 or any(not each.sure for each in named) or len(gist.values) > 1 + _dates(gist):
+        return None
+    words = {name_key(ties.referent or each.phrase.text) for each in named}
+    if any(not any(name_key(concept.phrase.text) in each for each in words) for concept in gist.frame):
+        return None
+    if named:
+        return named[0].candidates[0].id if not speaker and named[0].candidates[0].kind is Kind.ENTITY else None
+    return speaker
+
+
+def _dates(gist: Gist) -> int:
+    return sum(each.sort == "date" for each in gist.values)

@@ -1,0 +1,135 @@
+"""Fits a lesson into what is known: as a repeat, a new value, a conflict, or something new."""
+
+from dataclasses import dataclass, replace
+
+from graphmem.learn.comparing import Pair, Relation
+from graphmem.learn.lesson import Lesson, gist_of_memory, thread_of
+from graphmem.learn.notebook import Notebook
+from graphmem.learn.progress import continue_event, count_outcome, opened
+from graphmem.model.memory import Kind, Memory, Status
+from graphmem.model.slots import same_value, topic_of
+from graphmem.model.turns import Decision, Speaking, Verdict
+from graphmem.text.terms import terms
+
+MOST_THREADS = 50
+CLEAR_LEAD = 0.1  # in likeness, of the one memory that a change is a change of
+
+_VERDICTS = {Status.PROBATION: Verdict.PROBATION, Status.PENDING: Verdict.PENDING}
+
+
+@dataclass(frozen=True)
+class _Match:
+    memory: Memory
+    pair: Pair
+
+
+def merge(notebook: Notebook, lesson: Lesson) -> Decision:
+    matches = _matches(notebook, lesson)
+    if same := next((each.memory for each in matches if each.pair.relation is Relation.REPEATS), None):
+        return _decided(lesson, *_corroborate(notebook, lesson, same), Verdict.MERGED)
+    if lesson.memory.status is Status.ACTIVE and (counted := count_outcome(notebook, lesson)):
+        return _decided(lesson, counted, "It tells how a procedure went.", Verdict.MERGED)
+    rival = _rival(matches)
+    if not rival and lesson.memory.status is Status.ACTIVE and (event := continue_event(notebook, lesson)):
+        return _decided(lesson, event, "It continues an event.", Verdict.MERGED)
+    memory, reason = _beside(notebook, lesson, rival) if rival else (opened(lesson), "")
+    if twin := _same_value(notebook, memory):
+        return _decided(lesson, *_corroborate(notebook, lesson, twin), Verdict.MERGED)
+    memory = notebook.put(memory)
+    notebook.cite(memory, lesson.turn)
+    notebook.tie(memory, (hit.id for hit in lesson.subjects))
+    for doubt in lesson.ties.doubts:
+        notebook.doubt(memory, doubt.phrase.text, (hit.id for hit in doubt.candidates))
+    outranked = "A value of higher authority stands." if memory.status is Status.PENDING else ""
+    reasons = " ".join(filter(None, [lesson.statement.why, memory.held or outranked or reason]))
+    return _decided(lesson, memory, reasons, _VERDICTS.get(memory.status, Verdict.KEPT))
+
+
+def confirmed(memory: Memory, turn: Memory) -> Memory:
+    """With this turn as one more source. That takes it off probation."""
+    threads = tuple(dict.fromkeys([*memory.threads, thread_of(turn)]))[-MOST_THREADS:]
+    memory = replace(memory, threads=threads, confidence=round(1 - (1 - memory.confidence) / 2, 3))
+    if memory.status is not Status.PROBATION:
+        return memory
+    authority = max(memory.authority, turn.authority, key=lambda each: each.rank)
+    return replace(memory, status=Status.ACTIVE, held=None, authority=authority)
+
+
+def _matches(notebook: Notebook, lesson: Lesson) -> list[_Match]:
+    """The likest first."""
+    new, found = lesson.memory, []
+    for old in notebook.standing():
+        if (old.kind is Kind.PROCEDURE) != (new.kind is Kind.PROCEDURE) and min(map(len, (old.steps, new.steps))):
+            continue
+        if set(old.gist).isdisjoint(lesson.gist.wanted):
+            continue
+        common = [hit for hit in lesson.subjects if hit.id in notebook.subjects[old.id]]
+        aliases = frozenset(term for hit in common for term in terms(hit.name))
+        gists = [lesson.gist, gist_of_memory(old)]
+        later, earlier = gists if new.dated >= old.dated else reversed(gists)
+        pair = Pair(later, earlier, old.holder == new.holder, aliases)
+        if pair.relation is not Relation.UNRELATED and _may(pair, new, old):
+            found.append(_Match(old, pair))
+    return sorted(found, key=lambda each: (-each.pair.likeness, -each.memory.dated.timestamp(), each.memory.id))
+
+
+def _may(pair: Pair, new: Memory, old: Memory) -> bool:
+    """What has happened is never undone by what happens next. Only what is planned can be changed."""
+    if pair.relation is Relation.REPEATS:
+        return new.kind is not Kind.EVENT or old.open is not False or pair.likeness == 1
+    if old.kind is Kind.EVENT:
+        return pair.later.changed and old.open is None and pair.relation is Relation.REPLACES
+    return True
+
+
+def _rival(matches: list[_Match]) -> _Match | None:
+    """If it could as well be a change of two different things, it changes neither."""
+    believed = [each for each in matches if not each.memory.held] or matches
+    if not believed:
+        return None
+    best, *others = believed
+    rivals = [x for x in others if not x.memory.topic or x.memory.topic != best.memory.topic]
+    return None if any(x.pair.likeness > best.pair.likeness - CLEAR_LEAD for x in rivals) else best
+
+
+def _beside(notebook: Notebook, lesson: Lesson, rival: _Match) -> tuple[Memory, str]:
+    """Two values share a slot from the moment that they are found to be rivals."""
+    old = rival.memory
+    topic = old.topic or lesson.memory.topic or topic_of(notebook.tenant, None, old.id)
+    contested = rival.pair.relation is Relation.CONFLICTS
+    is_later = lesson.memory.dated >= old.dated
+    notebook.put(replace(old, topic=topic, contested=old.contested if is_later else contested or None))
+    kind = old.kind if lesson.memory.kind is Kind.EVENT else lesson.memory.kind
+    memory = replace(lesson.memory, kind=kind, topic=topic, contested=(contested and is_later) or None)
+    if kind is old.kind:
+        memory = replace(memory, type=memory.type or old.type)
+    if not lesson.ties.named:  # "it's 3pm now" is about what the earlier one was about
+        notebook.tie(memory, notebook.subjects[old.id] if not old.value else ())
+    verb = "conflicts with" if contested else "replaces" if is_later else "was replaced by"
+    return memory, f"It {verb} the memory {old.id}."
+
+
+def _same_value(notebook: Notebook, memory: Memory) -> Memory | None:
+    values = notebook.slot(memory) if memory.value else []
+    current = [each for each in values if each.status in (Status.ACTIVE, Status.PROBATION)]
+    return next((x for x in current if same_value(x.value, memory.value) and not memory.contested), None)
+
+
+def _corroborate(notebook: Notebook, lesson: Lesson, old: Memory) -> tuple[Memory, str]:
+    turn, new = lesson.turn, lesson.memory
+    elsewhere = thread_of(turn) not in old.threads
+    plainly = new.status is Status.ACTIVE and turn.role is Speaking.USER
+    memory = confirmed(old, turn) if elsewhere or (plainly and old.status is Status.PROBATION) else old
+    released = old.status is Status.PROBATION and memory.status is Status.ACTIVE
+    if released and plainly:  # the doubt goes with the words that voiced it
+        memory = replace(memory, name=new.name, text=new.text, gist=new.gist, speaker=new.speaker, source=new.source)
+    memory = notebook.put(memory)
+    notebook.cite(memory, turn)
+    return memory, "It confirms a memory that was on probation." if released else "It repeats a memory."
+
+
+def _decided(lesson: Lesson, memory: Memory, reason: str, verdict: Verdict) -> Decision:
+    statement = lesson.statement
+    return Decision(
+        text=statement.quote, verdict=verdict, reason=reason, importance=statement.importance, memory=memory.id
+    )

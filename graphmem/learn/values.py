@@ -1,0 +1,70 @@
+"""Finds the values in a statement, by the patterns of values.yaml."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+
+import yaml
+
+from graphmem.text.terms import name_key, terms
+
+_DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+
+
+class Family(StrEnum):
+    """The sections of values.yaml, in the order in which they claim words."""
+
+    ATTRIBUTE = "attributes"
+    SHAPE = "shapes"
+    CHOICE = "choices"
+    SEVERAL = "families"
+
+
+@dataclass(frozen=True)
+class Value:
+    family: Family
+    sort: str  # such as employer, time or package_manager
+    text: str
+    start: int  # of the words that give it, an attribute's name included
+    end: int
+
+    @property
+    def attribute(self) -> str | None:
+        """What it is the one value of, if its words alone say so."""
+        return self.sort if self.family in (Family.ATTRIBUTE, Family.CHOICE) else None
+
+    @property
+    def key(self) -> str:
+        """Signs are kept, since -20 is not 20, and $5 is not €5."""
+        if self.family is Family.SHAPE:
+            return re.sub(r"[\s,]|:00|s$", "", self.text.lower())
+        return "".join(terms(self.text)) if self.text.isascii() else name_key(self.text)
+
+
+@lru_cache(maxsize=4096)
+def values_in(text: str) -> tuple[Value, ...]:
+    found: list[Value] = []
+    for family, sort, pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            start, end = match.span()
+            if not any(start < each.end and each.start < end for each in found):
+                words = next((words for words in match.groups() if words), match[0])
+                found.append(Value(family, sort, words.strip(), start, end))
+    return tuple(sorted(found, key=lambda each: each.start))
+
+
+def _compiled() -> Iterator[tuple[Family, str, re.Pattern[str]]]:
+    for family in Family:
+        for sort, written in _DATA[family].items():
+            source = "|".join(written) if isinstance(written, list) else written
+            source = re.sub(r"\{([a-z]+)\}", lambda part: f"(?:{_DATA['parts'][part[1]]})", source)
+            if family in (Family.CHOICE, Family.SEVERAL):
+                source = rf"(?:(?<![a-z\d_/@.-])|(?![a-z]))(?:{source})(?:(?<![a-z])|(?![a-z\d_@]|[.-][a-z\d]))"
+            # ASCII, so that a word ends where Chinese begins.
+            yield family, sort, re.compile(source.replace("(?P<v>", "("), re.IGNORECASE | re.ASCII)
+
+
+_PATTERNS = list(_compiled())
