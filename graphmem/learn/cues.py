@@ -1,21 +1,23 @@
 """Loads cues.yaml."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import yaml
 
-_CUES = {
-    name: re.compile("|".join(f"(?:{each})" for each in patterns), re.IGNORECASE)
-    for name, patterns in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")).items()
-}
 
-
+@cache
 def cue(name: str) -> re.Pattern[str]:
-    return _CUES[name]
+    return re.compile("(?:" + ")|(?:".join(_cues()[name]) + ")", re.IGNORECASE)
 
 
 def says(name: str, text: str) -> str | None:
     """The first words of the text that give this cue."""
-    found = _CUES[name].search(text.replace("’", "'"))
+    found = cue(name).search(text.replace("’", "'"))
     return found[0].strip() if found else None
+
+
+@cache
+def _cues() -> dict[str, list[str]]:
+    return dict(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")))

@@ -171,8 +171,8 @@ third_person:
   - ^[他她]
 # The group is a value that no longer holds.
 former:
-  - \b(?:from|off(?: of)?) (?!now\b|here\b)([^,;]{1,30}?) (?:over )?(?:to|onto)\b
-  - \b(?:instead of|in place of|replac(?:es|ed|ing)|(?:took|taken|taking|takes) over from|(?:up|down) from|no longer(?: us(?:e|es|ing))?|no more|stopped using|dropped|ditched|left) ([^,;.()]{1,30}?)(?= (?:with|for|and|as|in|on|now|from)\b|[,;.()]|$)
+  - '\b(?:from|off(?: of)?) (?!now\b|here\b)([^,;]{1,30}?) (?:over )?(?:to|onto)\b'
+  - '\b(?:instead of|in place of|replac(?:es|ed|ing)|(?:took|taken|taking|takes) over from|(?:up|down) from|no longer(?: us(?:e|es|ing))?|no more|stopped using|dropped|ditched|left) ([^,;.()]{1,30}?)(?= (?:with|for|and|as|in|on|now|from)\b|[,;.()]|$)'
   - (?:, | \(?)not ([^,;.()]{1,25}?)(?= any ?more|[,;.()]|$)|(?:, | \()(?:it )?was ([^,;.()]{1,25})
   - \b(?:don't|doesn't|not) (?:\w+ )?([^,;.()]{1,25}?) any ?more\b
   - '[从由]([^，。；]{1,14}?)(?:[改换调提涨降升搬迁转推延挪切移变缩放收])'

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from graphmem.text.terms import name_key, terms
-
-_DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
 
 class Family(StrEnum):
@@ -47,7 +46,7 @@ class Value:
 @lru_cache(maxsize=4096)
 def values_in(text: str) -> tuple[Value, ...]:
     found: list[Value] = []
-    for family, sort, pattern in _PATTERNS:
+    for family, sort, pattern in _patterns():
         for match in pattern.finditer(text):
             start, end = match.span()
             if not any(start < each.end and each.start < end for each in found):
@@ -56,15 +55,17 @@ def values_in(text: str) -> tuple[Value, ...]:
     return tuple(sorted(found, key=lambda each: each.start))
 
 
-def _compiled() -> Iterator[tuple[Family, str, re.Pattern[str]]]:
+@cache
+def _patterns() -> list[tuple[Family, str, re.Pattern[str]]]:
+    return list(_compiled(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))))
+
+
+def _compiled(data: dict[str, Any]) -> Iterator[tuple[Family, str, re.Pattern[str]]]:
     for family in Family:
-        for sort, written in _DATA[family].items():
+        for sort, written in data[family].items():
             source = "|".join(written) if isinstance(written, list) else written
-            source = re.sub(r"\{([a-z]+)\}", lambda part: f"(?:{_DATA['parts'][part[1]]})", source)
+            source = re.sub(r"\{([a-z]+)\}", lambda part: f"(?:{data['parts'][part[1]]})", source)
             if family in (Family.CHOICE, Family.SEVERAL):
                 source = rf"(?:(?<![a-z\d_/@.-])|(?![a-z]))(?:{source})(?:(?<![a-z])|(?![a-z\d_@]|[.-][a-z\d]))"
             # ASCII, so that a word ends where Chinese begins.
             yield family, sort, re.compile(source.replace("(?P<v>", "("), re.IGNORECASE | re.ASCII)
-
-
-_PATTERNS = list(_compiled())

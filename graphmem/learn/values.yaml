@@ -3,8 +3,8 @@
 
 # Each may be used below, in braces.
 parts:
-  is: (?:(?: is|'s| has| was)?(?: now| actually| currently)?(?: (?:been )?(?:changed|moved|updated|switched) to)?:? |(?:现在|目前|已经?)?(?:是|为|叫|[改换变][成为]|换了|：)了? ?)
-  name: (?-i:[A-Z][\w&'-]*(?: (?:& )?[A-Z][\w&'-]*){0,4})(?<!\bI)|[\u4e00-\u9fff]{2,12}?(?=[了啦]?(?:[，。；！、,（ ]|$)|[当做负担])
+  is: '(?:(?: is|''s| has| was)?(?: now| actually| currently)?(?: (?:been )?(?:changed|moved|updated|switched) to)?:? |(?:现在|目前|已经?)?(?:是|为|叫|[改换变][成为]|换了|：)了? ?)'
+  name: '(?-i:[A-Z][\w&''-]*(?: (?:& )?[A-Z][\w&''-]*){0,4})(?<!\bI)|[\u4e00-\u9fff]{2,12}?(?=[了啦]?(?:[，。；！、,（ ]|$)|[当做负担])'
   text: '[^,.;:!?()，。；！？]{2,40}?(?=了?(?: (?:as|and|but|at|for|since|now|from|so|because|instead|not)\b|[,;:!?(，。；！（]|\.(?:\s|$)|$))'
   phone: (?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\(?\d[\d ()-]{6,}\d|(?<=[\u4e00-\u9fff])(?!\d{4}-\d\d-\d\d)\d[\d -]{6,}\d
   email: '[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+'
@@ -17,35 +17,35 @@ parts:
 # `v` is the value; the rest of the match says nothing more than the attribute's name does.
 attributes:
   workplace:
-    - \b(?:work(?:s|ing)?(?: now)? (?:at|in|from|out of)|based (?:at|in|out of)|(?:moved|transferred|relocated) to) (?:the |our )?(?P<v>{name}) {site}\b
+    - '\b(?:work(?:s|ing)?(?: now)? (?:at|in|from|out of)|based (?:at|in|out of)|(?:moved|transferred|relocated) to) (?:the |our )?(?P<v>{name}) {site}\b'
     - \bbased (?:in|out of) (?P<v>{name})
     - (?:常驻|base ?在|调[到去回]了?)(?P<v>{city})|在(?P<v>{city})(?:工作|上班|办公)
   team:
-    - \b(?:(?:'m|am|is|'s|work|works)(?: now)? (?:on|in|with|part of)|joined|(?:moved|transferred|switched)(?: over)? to) the (?P<v>[\w&-]+(?: [\w&-]+)?) (?:team|department|squad)\b
+    - '\b(?:(?:''m|am|is|''s|work|works)(?: now)? (?:on|in|with|part of)|joined|(?:moved|transferred|switched)(?: over)? to) the (?P<v>[\w&-]+(?: [\w&-]+)?) (?:team|department|squad)\b'
     - (?:[调转换][到去]了?|加入了?|(?<=[我他她在前])在)(?P<v>[\u4e00-\u9fffA-Za-z]{2,6}?)(?:部门?|团队|组)(?:工作|上班)?
   employer:
-    - \b(?:work(?:s|ing)?(?: now)? (?:at|for)|employed (?:by|at)|(?:new )?job (?:at|with)|started at|joined|hired by) (?P<v>{name})
+    - '\b(?:work(?:s|ing)?(?: now)? (?:at|for)|employed (?:by|at)|(?:new )?job (?:at|with)|started at|joined|hired by) (?P<v>{name})'
     - \bemployer{is}(?P<v>{name})
     - (?<!现)在(?!家|一|公司|办公室|周)(?P<v>[\u4e00-\u9fffA-Za-z]{2,12}?)(?:工作|上班|任职)(?![日时中])|(?:跳槽?[到去]|入职|就职于|供职于)了? ?(?P<v>{name})
   home:
-    - \b(?:live|lives|living)(?: now)? in (?P<v>{name})|\b(?:moved house|relocated) to (?P<v>{name})
+    - '\b(?:live|lives|living)(?: now)? in (?P<v>{name})|\b(?:moved house|relocated) to (?P<v>{name})'
     - (?:住在|家住|定居在?|搬家?[到去]了?)(?P<v>{name})
   manager:
-    - \b(?:line )?(?<!account )(?<!project )(?<!product )(?:manager|boss|supervisor){is}(?P<v>{name})|\breport(?:s|ing)?(?: now)? (?:directly )?to (?P<v>{name})(?<!PDF)
+    - '\b(?:line )?(?<!account )(?<!project )(?<!product )(?:manager|boss|supervisor){is}(?P<v>{name})|\breport(?:s|ing)?(?: now)? (?:directly )?to (?P<v>{name})(?<!PDF)'
     - (?P<v>{name}) is (?:now )?(?=my (?:new )?(?:line )?(?:manager|boss|supervisor)\b)
     - (?:直属)?(?:上级|领导|上司|主管|老板|(?<=[我的新])经理){is}(?P<v>{name})|向(?P<v>[\u4e00-\u9fff]{2,3})汇报|汇报给(?P<v>{name})
   title:
     - \b(?:job title|title|role|position){is}(?:an? |the )?(?P<v>{text})|\b(?:promoted to|work(?:s|ing)? as) (?:an? |the )?(?P<v>{text})
-    - \b(?:is|am|'m|'s|became)(?: now)?(?: the| their)?(?: new)? (?P<v>c[efotim]o|ciso)\b
+    - '\b(?:is|am|''m|''s|became)(?: now)?(?: the| their)?(?: new)? (?P<v>c[efotim]o|ciso)\b'
     - (?:职位|职务|岗位){is}(?P<v>{name})|(?:晋升为|升为|升任|升职为)(?P<v>{name})
   form_of_address:
     - \b(?:call me|address me as|go by) (?P<v>{name})
     - (?:叫我|称呼我)(?P<v>[\u4e00-\u9fffA-Za-z]{2,8}?)(?=就|吧|即可|[，。！ ]|$)
   phone:
-    - \b(?:phone(?: number)?|number){is}(?P<v>{phone})
+    - '\b(?:phone(?: number)?|number){is}(?P<v>{phone})'
     - (?:联系)?(?:电话|手机)(?:号码?)?{is}?(?P<v>{phone})
   email:
-    - \be-?mail(?: address)?{is}(?P<v>{email})
+    - '\be-?mail(?: address)?{is}(?P<v>{email})'
     - 邮箱(?:地址)?{is}?(?P<v>{email})
   owner:
     - \b(?:owner{is}|owned by )(?P<v>{name})
@@ -103,4 +103,4 @@ shapes:
     \bnet[ -]?\d+(?: days)?|(?:(?<![a-z\d-]){number}|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty))[ -]?(?:working |business )?(?:ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|years?)\b|(?:{number}|{numeral}) ?个?(?:毫秒|秒|分钟|小时|工作日|天|周|星期|个月|年)
   label: >-
     \b(?:room|floor|level|line|dock|bay|desk|building|zone|gate|rack|aisle|ward|site|phase|tier|shift|unit|door|port|ext|extension) ?#?(?:[a-z]?-?\d[\w-]*|(?-i:[A-Z])\b)|\b\d+(?:st|nd|rd|th) floor|(?:[a-z]?\d+|{numeral}|[a-z])(?:号(?:线|楼|库|仓|门|机|车间)?|楼|层|栋|区|车间|线|会议室|室)
-  amount: (?<![a-z\d_.-]){number}(?![\d_-])(?: ?(?:°[cf]?|℃|度|bar|psi|mpa|[kmgt]b|[kmc]?m|kg|rpm|v|kw|nm)\b)?(?![a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[二两三四五六七八九十百千]+(?=[个台人名位次件箱份])
+  amount: '(?<![a-z\d_.-]){number}(?![\d_-])(?: ?(?:°[cf]?|℃|度|bar|psi|mpa|[kmgt]b|[kmc]?m|kg|rpm|v|kw|nm)\b)?(?![a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[二两三四五六七八九十百千]+(?=[个台人名位次件箱份])'
