@@ -3,14 +3,16 @@
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 _SIZE = r"^\d+[mMgG]$"
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="GRAPHMEM_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="GRAPHMEM_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
 
     home: Path = Field(default_factory=lambda: user_data_path("graphmem"))
     cache: Path = Field(default_factory=lambda: user_cache_path("graphmem"))
@@ -21,6 +23,15 @@ class Settings(BaseSettings):
     neo4j_database: str = "neo4j"
 
     turn_retention_days: float = Field(default=90, gt=0, le=36500)
+
+    # With no URL, no LLM is used.
+    llm_url: HttpUrl | None = None
+    llm_model: str | None = None
+    llm_key: SecretStr = SecretStr("")
+    llm_timeout: float = Field(default=30, gt=0, le=600)
+    llm_retries: int = Field(default=2, ge=0, le=10)
+    llm_pause: float = Field(default=60, ge=0, le=86400)
+    llm_max_tokens: int = Field(default=2048, ge=1)
 
     # These apply to the managed Neo4j only.
     java: Path | None = None
@@ -34,3 +45,10 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().resolve()
+
+    @field_validator("llm_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr) -> SecretStr:
+        if not (text := key.get_secret_value().strip()).isascii() or not text.isprintable():
+            raise ValueError("it must be one line of ASCII")
+        return SecretStr(text)
