@@ -1,4 +1,4 @@
-// What one scope has learned from talk. memories.cypher explains the gate's parameters.
+// What the learner asks. memories.cypher explains the gate's parameters.
 
 // name: alike
 // What a new statement may repeat or replace. Passages would not do: what is held has none.
@@ -29,3 +29,13 @@ RETURN signature, COLLECT {
   WHERE t._kind = 'turn' AND t._space = $space AND $space IN $spaces AND t._until > $at
   RETURN t._id ORDER BY t._dated DESC, t._id LIMIT $limit
 } AS turns
+
+// name: names_starting
+// For a name that was cut short. One more than $limit shows that there are too many to tell.
+UNWIND $keys AS key
+RETURN key, COLLECT {
+  MATCH (n:Name)
+  WHERE n.key STARTS WITH key AND n.memory IS NOT NULL AND n.space IN $spaces AND n.since <= $at AND n.until > $after
+    AND n.naming = 'name'
+  RETURN DISTINCT n.memory ORDER BY n.memory LIMIT $limit + 1
+} AS ids

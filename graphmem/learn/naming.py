@@ -1,31 +1,21 @@
 """Which of the caller's entities and tickets a text names, and which it may name."""
 
-import re
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass, field
 
 from graphmem.learn.cues import says
+from graphmem.learn.short_names import short_names
 from graphmem.model.memory import Kind, Stub
 from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
 from graphmem.recall.lexicon import commonness
-from graphmem.recall.mentions import MOST_NAMESAKES, Mention, find_mentions
+from graphmem.recall.mentions import Mention, find_mentions
 from graphmem.recall.question import Phrase, Question, understand
-from graphmem.store import graph, identity, search
+from graphmem.store import identity
 from graphmem.store.gate import Gate
-from graphmem.store.paging import Paging
 from graphmem.store.search import Hit
-from graphmem.text.describe import whole_word
 from graphmem.text.terms import HAN_RUN, is_identifier, pieces
 
 COMMON = 3.5  # on the Zipf scale
-MOST_LOOKUPS = 4  # of names that nothing bears whole, in one text
-_SURNAME = (
-    "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余"
-    "杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱江尹薛雷侯陶贺顾毛郝龚邵钱]"
-)
-_BY_SURNAME = re.compile(
-    rf"({_SURNAME})(?:工(?![作程单厂具艺人序资时])|总(?![结部是共计额监])|经理|主任|师傅|老师|医生|姐|哥)|[小老]({_SURNAME})"
-)
 
 
 @dataclass(frozen=True)
@@ -44,12 +34,11 @@ class Names:
         if text not in self._found:
             question = understand(text)
             named = [each for m in find_mentions(self.gate, question) if (each := self._named(m, question))]
-            named += self._shortened(question, named)
-            self._found[text] = sorted(named, key=lambda each: each.phrase.start)
+            self._found[text] = sorted(self._with_short_names(question, named), key=lambda each: each.phrase.start)
         return self._found[text]
 
     def _named(self, mention: Mention, question: Question) -> Named | None:
-        candidates = self._without_twins(mention.candidates)
+        candidates = self._distinct(mention.candidates)
         alone = len(candidates) == 1 and mention.total == len(mention.candidates)
         if says("kin", question.text[: mention.phrase.start]):
             return None
@@ -62,23 +51,29 @@ class Names:
             return Named(mention.phrase, candidates, alone)
         return None
 
-    def _without_twins(self, hits: list[Hit]) -> tuple[Hit, ...]:
-        if len(hits) < 2 or not any(hit.merged for hit in hits):
+    def _distinct(self, hits: list[Hit]) -> tuple[Hit, ...]:
+        """One for each thing: merged records are one, and a stand-in is only a name that a record may bear."""
+        if len(hits) < 2:
             return tuple(hits)
-        clusters = identity.clusters(self.gate, [hit.id for hit in hits])
+        names = Counter(hit.name for hit in hits)
+        namesakes = self.gate.memories(hit.id for hit in hits if names[hit.name] > 1).values()
+        recorded = {each.name for each in namesakes if not each.stands_in}
+        spare = {each.id for each in namesakes if each.stands_in and each.name in recorded}
+        hits = [hit for hit in hits if hit.id not in spare]
+        clusters = identity.clusters(self.gate, [hit.id for hit in hits if hit.merged])
         return tuple(
             hit for place, hit in enumerate(hits) if not any(clusters.together(hit.id, x.id) for x in hits[:place])
         )
 
-    def _shortened(self, question: Question, named: list[Named]) -> list[Named]:
-        """The C-7 of "Compressor C-7", and the 王工 who may be any 王."""
-        found = []
-        free = [each for each in _short_names(question) if not any(each[0].overlaps(x.phrase) for x in named)]
-        for phrase, surname in free[:MOST_LOOKUPS]:
-            page = graph.list_entities(self.gate, surname or phrase.text, None, Paging(limit=MOST_NAMESAKES))
-            bearers = [stub.id for stub in page.items if _may_be_called(stub, phrase.text, surname)]
-            if candidates := self._without_twins(search.by_id(self.gate, bearers)):
-                found.append(Named(phrase, candidates, len(candidates) == 1 and not page.next and not surname))
+    def _with_short_names(self, question: Question, named: list[Named]) -> list[Named]:
+        """A doubt gives way to a longer name: "Wexcombe" may be two hospitals, but "Wexcombe General" is one."""
+        found = list(named)
+        for short in short_names(self.gate, question, [each.phrase for each in named if each.sure]):
+            rivals = [each for each in found if each.phrase.overlaps(short.phrase)]
+            longer = all(len(each.phrase.text) < len(short.phrase.text) and not each.sure for each in rivals)
+            if longer and (candidates := self._distinct(short.bearers)):
+                found = [each for each in found if each not in rivals]
+                found.append(Named(short.phrase, candidates, short.telling and len(candidates) == 1))
         return found
 
 
@@ -106,20 +101,3 @@ def is_person(named: Hit | Stub) -> bool:
 def _is_a_common_name(name: str) -> bool:
     """One John among the records does not make every John that one."""
     return commonness(name) >= COMMON
-
-
-def _short_names(question: Question) -> Iterator[tuple[Phrase, str | None]]:
-    """Each with the surname that it gives, if it gives one."""
-    for match in _BY_SURNAME.finditer(question.text):
-        if commonness(match[0]) < 4.2:
-            yield Phrase(match[0], *match.span()), match[1] or match[2]
-    for anchor in question.anchors:
-        text = anchor.phrase.text
-        if not HAN_RUN.search(text) and not text.isdigit() and (is_identifier(text) or " " in text):
-            yield anchor.phrase, None
-
-
-def _may_be_called(stub: Stub, words: str, surname: str | None) -> bool:
-    if surname:
-        return is_person(stub) and stub.name.startswith(surname)
-    return bool(re.search(rf"(?<![_-]){whole_word(words)}(?![_-])", stub.name, re.IGNORECASE))

@@ -149,6 +149,11 @@ class Memory:
         return self.status is Status.ARCHIVED and bool(self.record_key) and not self.origin
 
     @property
+    def stands_in(self) -> bool:
+        """An import made it for a name that other rows give, and knows no more of it."""
+        return bool(self.record_key) and not self.origin
+
+    @property
     def since(self) -> int:
         """A planned event, or an entity that starts next week, is known before then."""
         known_early = self.kind in (Kind.ENTITY, Kind.EVENT, Kind.TURN)

@@ -1,10 +1,11 @@
-"""Gated reads of what one scope has learned from talk, whatever its status."""
+"""The learner's gated reads."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from graphmem.model.caller import space_of
 from graphmem.model.memory import Memory
+from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
 from graphmem.store.lucene import safe_terms
 from graphmem.store.properties import memory_from
@@ -35,3 +36,10 @@ def runs(gate: Gate, scope: str, signatures: list[str]) -> dict[str, list[str]]:
     space = space_of(gate.caller.tenant, scope)
     rows = gate.ask("runs", space=space, signatures=signatures, limit=LIKEST) if signatures else []
     return {row["signature"]: row["turns"] for row in rows}
+
+
+def names_starting(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, list[str]]:
+    """By the start of a name key, the ids of what is so named."""
+    stored = {tenant_name_key(gate.caller.tenant, key): key for key in keys}
+    rows = gate.ask("names_starting", keys=list(stored), limit=limit) if stored else []
+    return {stored[row["key"]]: row["ids"] for row in rows}
