@@ -164,9 +164,7 @@ def _save_in_slot(writer: UndoWriter, current: Memory, wanted: Memory, tally: Ta
 
 
 def _stands_in(memory: Memory) -> bool:
-    return (
-        memory.kind is Kind.ENTITY and memory.status is Status.ACTIVE and bool(memory.record_key) and not memory.origin
-    )
+    return memory.kind is Kind.ENTITY and memory.status is Status.ACTIVE and memory.stands_in
 
 
 def _link_conflict(gate: Gate, link: Link, cause: str) -> Conflict:

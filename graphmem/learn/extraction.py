@@ -1,11 +1,12 @@
-"""Statements out of a turn, with no LLM. Each is the speaker's own words, with its dates made absolute."""
+"""Statements out of a turn. With no LLM, each is the speaker's own words, with its dates made absolute."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from graphmem.learn.cues import says
-from graphmem.learn.gate import Ruling, rule_on
+from graphmem.learn.gate import Ruling, refusal, rule_on
 from graphmem.learn.importance import Judge, Sort
+from graphmem.learn.llm import Extractor, LlmUnavailable
 from graphmem.learn.splitting import Form, Remark, remarks, steps_of
 from graphmem.learn.statement import Dropped, Statement
 from graphmem.model.memory import Kind, Memory
@@ -17,12 +18,21 @@ _KINDS = {Sort.PREFERENCE: Kind.RULE, Sort.RULE: Kind.RULE, Sort.EVENT: Kind.EVE
 
 
 @dataclass(frozen=True)
-class RuleExtractor:
+class Extraction:
     judge: Judge
     embed: Callable[[str], bytes]
+    llm: Extractor | None = None
 
-    def extract(self, turn: Memory) -> Iterator[Statement | Dropped]:
+    def of(self, turn: Memory, earlier: Sequence[Memory]) -> list[Statement | Dropped]:
         found = remarks(turn.text)
+        if not self.llm or all(remark.form in (Form.PLEASANTRY, Form.QUOTED) for remark in found):
+            return list(self._by_rules(turn, found))
+        try:
+            return _by_llm(self.llm, turn, earlier, found)
+        except LlmUnavailable as cause:
+            return [*self._by_rules(turn, found), Dropped("", f"The rules read it, and not the LLM: {cause}.")]
+
+    def _by_rules(self, turn: Memory, found: list[Remark]) -> Iterator[Statement | Dropped]:
         asks = any(remark.form in (Form.QUESTION, Form.REQUEST) for remark in found)
         for remark in found[:MOST_REMARKS]:
             ruling = rule_on(remark, self.judge, self.embed, beside_a_request=asks)
@@ -32,6 +42,17 @@ class RuleExtractor:
                 yield Dropped(remark.text, ruling.reason, ruling.importance)
         if len(found) > MOST_REMARKS:
             yield Dropped("", f"Only the first {MOST_REMARKS} remarks of a turn are read.")
+
+
+def _by_llm(llm: Extractor, turn: Memory, earlier: Sequence[Memory], found: list[Remark]) -> list[Statement | Dropped]:
+    proposed = llm.extract(turn, earlier)
+    quoted = " ".join(remark.text for remark in found if remark.form is Form.QUOTED)
+    kept: list[Statement | Dropped] = []
+    for statement in proposed.statements:
+        reason = refusal(Remark(statement.quote, Form.QUOTED if statement.quote in quoted else Form.STATEMENT))
+        kept.append(Dropped(statement.text, reason) if reason else statement)
+    refused = [Dropped(text, reason) for text, reason in proposed.refused]
+    return [*kept, *refused] or [Dropped("", "The LLM finds nothing in it to keep.")]
 
 
 def _statement(turn: Memory, remark: Remark, ruling: Ruling) -> Statement:

@@ -91,12 +91,11 @@ def gist_of(text: str, attribute: str | None = None, value: str | None = None) -
 
 
 def _with_known(text: str, values: tuple[Value, ...], attribute: str | None, value: str | None) -> tuple[Value, ...]:
-    if not attribute or not value or any(each.attribute for each in values):
+    """An LLM cannot be trusted to know that an attribute has only one value."""
+    found = re.search(whole_word(value), text, re.IGNORECASE) if value else None
+    if not attribute or not found or any(each.start < found.end() and found.start() < each.end for each in values):
         return values
-    if not (found := re.search(whole_word(value), text, re.IGNORECASE)):
-        return values
-    others = (each for each in values if each.end <= found.start() or found.end() <= each.start)
-    return (*others, Value(Family.ATTRIBUTE, attribute, value, *found.span()))
+    return (*values, Value(Family.SEVERAL, attribute, found[0], *found.span()))
 
 
 def _named_values(text: str, names: list[Phrase]) -> Iterator[Value]:

@@ -7,9 +7,10 @@ from functools import lru_cache
 from itertools import takewhile
 
 from graphmem.access.callers import key_holder
-from graphmem.learn.extraction import RuleExtractor
+from graphmem.learn.extraction import Extraction
 from graphmem.learn.importance import load_judge
 from graphmem.learn.linking import Linker
+from graphmem.learn.llm import extractor_for
 from graphmem.learn.reading import TURNS_OF_CONTEXT, Finding, Reader
 from graphmem.learn.recording import record
 from graphmem.model.caller import Caller
@@ -25,6 +26,7 @@ from graphmem.store.turns import LearningWriter, Thread, Waiting
 from graphmem.text.embedder import Embedder
 
 TURNS_AT_ONCE = 40
+TURNS_AT_ONCE_WITH_AN_LLM = 2  # so that a step ends within its lease
 TRIES = 3  # a memory may be edited while it is being added to
 
 
@@ -33,7 +35,8 @@ class Learner:
         self.retention = timedelta(days=settings.turn_retention_days)
         self._database = database
         self._embed = lru_cache(maxsize=512)(embedder.embed)  # a sentence is often its turn, and then its memory
-        self._rules = RuleExtractor(load_judge(settings.cache, embedder.embed), self._embed)
+        self._extraction = Extraction(load_judge(settings.cache, embedder.embed), self._embed, extractor_for(settings))
+        self._at_once = TURNS_AT_ONCE_WITH_AN_LLM if self._extraction.llm else TURNS_AT_ONCE
 
     def step(self, job: str) -> list[str]:
         """Learn from the next few turns that one caller posted. Returns their ids, or none if none waits."""
@@ -48,7 +51,7 @@ class Learner:
             pass
 
     def _step(self, job: str) -> list[str]:
-        if not (waiting := turns.waiting(self._database, job, TURNS_AT_ONCE)):
+        if not (waiting := turns.waiting(self._database, job, self._at_once)):
             return []
         first = waiting[0]
         batch = list(takewhile(lambda each: (each.key, each.user) == (first.key, first.user), waiting))
@@ -90,7 +93,7 @@ class Learner:
         gate, first = Gate(self._database.read, caller), said[0]
         thread = Thread(caller.tenant, first.scope, first.conversation or "")
         earlier = turns.latest(gate, thread, TURNS_OF_CONTEXT, first.place or 0) if first.place != 1 else []
-        reader = Reader(self._rules, Linker(gate))
+        reader = Reader(self._extraction, Linker(gate))
         return [(turn, list(reader.findings(turn, [*earlier, *said[:place]]))) for place, turn in enumerate(said)]
 
 

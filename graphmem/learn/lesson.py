@@ -43,7 +43,7 @@ def lesson_of(statement: Statement, turn: Memory, ties: Ties, linker: Linker, us
     """An assistant's "you" is whoever spoke `user_turn`."""
     caller, claim = linker.gate.caller, statement.claim
     text = _standing_alone(statement.text, ties)
-    stated = (claim.attribute, claim.value) if claim and claim.known_single else (None, None)
+    stated = (claim.attribute, claim.value) if claim else (None, None)
     gist = gist_of(text, *stated)
     speaker = (turn if turn.role is Speaking.USER else user_turn or turn).speaker or ""
     personal = gist.person is Person.ME if turn.role is Speaking.USER else bool(says("you", text))
@@ -67,8 +67,8 @@ def lesson_of(statement: Statement, turn: Memory, ties: Ties, linker: Linker, us
         confidence=CONFIDENCE[status],
         importance=statement.importance,
         topic=topic_of(caller.tenant, subject, value.sort) if value and subject else None,
-        attribute=value.sort if value else None,
-        value=value.text if value else None,
+        attribute=value.sort if value else stated[0],
+        value=value.text if value else stated[1],
         steps=statement.steps,
         speaker=turn.speaker,
         holder=holder,

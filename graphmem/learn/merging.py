@@ -110,7 +110,7 @@ def _beside(notebook: Notebook, lesson: Lesson, rival: _Match) -> tuple[Memory, 
 
 
 def _same_value(notebook: Notebook, memory: Memory) -> Memory | None:
-    values = notebook.slot(memory) if memory.value else []
+    values = notebook.slot(memory) if memory.value and memory.topic else []
     current = [each for each in values if each.status in (Status.ACTIVE, Status.PROBATION)]
     return next((x for x in current if same_value(x.value, memory.value) and not memory.contested), None)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from graphmem.learn.cues import says
-from graphmem.learn.extraction import RuleExtractor
+from graphmem.learn.extraction import Extraction
 from graphmem.learn.gist import gist_of
 from graphmem.learn.lesson import Lesson, lesson_of
 from graphmem.learn.linking import Linker
@@ -38,7 +38,7 @@ Finding = Lesson | Dropped | Run | Agreement
 
 @dataclass(frozen=True)
 class Reader:
-    rules: RuleExtractor
+    extraction: Extraction
     linker: Linker
 
     def findings(self, turn: Memory, earlier: Sequence[Memory]) -> Iterator[Finding]:
@@ -57,7 +57,7 @@ class Reader:
     def _extracted(self, turn: Memory, earlier: Sequence[Memory]) -> list[Statement | Dropped]:
         if turn.role is Speaking.ASSISTANT and not says("inferring", turn.text) and not says("finding", turn.text):
             return [Dropped("", "An assistant's answers, advice and recalled text are not kept.")]
-        return list(self.rules.extract(turn))
+        return self.extraction.of(turn, earlier)
 
     def _lesson(self, statement: Statement, turn: Memory, earlier: Sequence[Memory]) -> Lesson | Dropped:
         if turn.role is Speaking.ASSISTANT and (reason := self._not_its_own(statement, earlier)):

@@ -108,6 +108,5 @@ def _reach_in_chinese(text: str, start: Phrase, name: str) -> int:
 def _by_code(gate: Gate, code: Phrase) -> ShortName:
     page = graph.list_entities(gate, code.text, None, Paging(limit=MOST_NAMESAKES))
     whole = re.compile(rf"(?<![_-]){whole_word(code.text)}(?![_-])", re.IGNORECASE)
-    return ShortName(
-        code, search.by_id(gate, [each.id for each in page.items if whole.search(each.name)]), not page.next
-    )
+    bearers = search.by_id(gate, [each.id for each in page.items if whole.search(each.name)])
+    return ShortName(code, bearers, not page.next)

@@ -28,7 +28,6 @@ class Statement:
     why: str = ""  # it is worth keeping
     weak: str | None = None  # why it is not to be believed yet
     claim: Claim | None = None
-    retires: str | None = None  # a value that it says no longer holds
     state: str | None = None  # that an event has reached
     steps: tuple[str, ...] = ()
     preference: bool = False
