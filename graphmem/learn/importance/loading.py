@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from graphmem.text.embedder import MODEL
 
 
 def load_judge(cache_folder: Path, embed: Callable[[str], bytes]) -> Judge:
-    """Return the process's judge. `embed` is called only if it has to be trained."""
+    """Return the process's judge. `embed` is called only if it has to be trained, and then from several threads."""
     cache_folder.mkdir(parents=True, exist_ok=True)
     path = cache_folder / f"importance-{_digest()}.npz"
     with FileLock(cache_folder / "importance.lock"):
@@ -35,7 +36,8 @@ def _train(embed: Callable[[str], bytes]) -> Judge:
     from graphmem.learn.importance.training import train  # scikit-learn takes a second to import
 
     examples = read_examples()
-    return train(examples, [embed(example.text) for example in examples])
+    with ThreadPoolExecutor(4) as pool:
+        return train(examples, list(pool.map(embed, (example.text for example in examples))))
 
 
 def _write(judge: Judge, path: Path) -> None:

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import MultiLabelBinarizer
+from threadpoolctl import threadpool_limits
 
 from graphmem.learn.importance.features import features
 from graphmem.learn.importance.judge import Floats, Judge, direction
@@ -23,7 +24,9 @@ def train(examples: Sequence[Example], vectors: Sequence[bytes]) -> Judge:
     rows = {name: row for row, name in enumerate(names)}
     wording = MultiLabelBinarizer(classes=names, sparse_output=True).fit_transform(each & rows.keys() for each in found)
     inputs = sparse.hstack([wording, np.array([direction(vector) for vector in vectors]) * MEANING_SCALE], "csr")
-    weights = np.vstack([fit(inputs, examples) for fit in (_worth, _importance, _sorts)]).T.astype(np.float32, "C")
+    with threadpool_limits(1):  # on products this small, BLAS threads only wait for each other
+        columns = [fit(inputs, examples) for fit in (_worth, _importance, _sorts)]
+    weights = np.vstack(columns).T.astype(np.float32, "C")
     return Judge(rows, weights[: len(rows)], weights[len(rows) : -1] * np.float32(MEANING_SCALE), weights[-1])
 
 
