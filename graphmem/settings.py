@@ -1,12 +1,18 @@
 """Settings, read from GRAPHMEM_* variables."""
 
 from pathlib import Path
+from typing import Annotated, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, HttpUrl, SecretStr, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 _SIZE = r"^\d+[mMgG]$"
+_Categories = Annotated[
+    frozenset[Literal["email", "phone", "address", "birth_date", "health"]],
+    NoDecode,
+    BeforeValidator(lambda names: names.replace(",", " ").split() if isinstance(names, str) else names),
+]
 
 
 class Settings(BaseSettings):
@@ -32,6 +38,9 @@ class Settings(BaseSettings):
     llm_retries: int = Field(default=2, ge=0, le=10)
     llm_pause: float = Field(default=60, ge=0, le=86400)
     llm_max_tokens: int = Field(default=2048, ge=1)
+    drop_personal: _Categories = frozenset()
+    restrict_personal: _Categories = frozenset()
+    personal_scope: str = Field(default="restricted:personal", pattern=r"^[^*\s]([^*]*[^*\s])?$", max_length=300)
 
     # These apply to the managed Neo4j only.
     java: Path | None = None

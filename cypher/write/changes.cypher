@@ -116,3 +116,14 @@ SET r.request = $request, r.response = $response, r.spaces = $spaces, r.memories
 // name: link_types
 CALL db.relationshipTypes() YIELD relationshipType
 RETURN relationshipType AS type
+
+// name: authored_versions
+// For the check on who may release a memory, which shows none of it. An author cannot hide in another scope.
+CALL () {
+  MATCH (v:Version {_id: $id}) RETURN v
+  UNION ALL
+  MATCH (v:Memory {_id: $id}) RETURN v
+}
+OPTIONAL MATCH (c:Commit {id: v._commit})
+RETURN properties(v) AS memory, c.principal AS principal, c.agent AS agent
+ORDER BY v._version

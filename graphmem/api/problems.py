@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from graphmem.model.errors import GraphmemError
+from graphmem.text.screening import redact
 
 MEDIA_TYPE = "application/problem+json"
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
@@ -49,10 +50,10 @@ def _sentence(error: Mapping[str, Any]) -> str:
     """Names the field and the cause. The value is not repeated, as clients log errors."""
     if error["type"] == "json_invalid" or isinstance(error.get("input"), bytes):
         return "The body must be JSON, sent with `Content-Type: application/json`."
-    place = ".".join(map(str, error["loc"][1:] or error["loc"]))[:100]
+    place = ".".join(redact(str(each)) for each in error["loc"][1:] or error["loc"])[:100]
     return f"{place}: {error['msg'].removeprefix('Value error, ')}."
 
 
 def _problem(status: int, detail: str, headers: Mapping[str, str] | None) -> JSONResponse:
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=redact(detail))
     return JSONResponse(problem.model_dump(), status, headers, MEDIA_TYPE)

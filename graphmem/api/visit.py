@@ -22,6 +22,7 @@ from graphmem.store.gate import Gate
 from graphmem.store.paging import Listing, Paging
 from graphmem.store.writer import Request, Writer
 from graphmem.text.embedder import Embedder
+from graphmem.text.screening import Redactor, policy
 
 View = TypeVar("View", bound=BaseModel)
 Item = TypeVar("Item")
@@ -77,7 +78,9 @@ class Change:
     def __call__(
         self, action: str, asked: BaseModel | None, answer: type[View], work: Callable[[Writer], View]
     ) -> View:
-        fingerprint = digest(action, self.target, asked and asked.model_dump(exclude_unset=True))
+        said = asked.model_dump(exclude_unset=True) if asked and self.idempotency_key else None
+        # A short secret could be guessed from its digest.
+        fingerprint = digest(action, self.target, Redactor(policy().dropped).value(said))
         visit = self.visit
         request = Request(visit.database, visit.caller, visit.embedder.embed, self.idempotency_key, fingerprint)
         return request.write(action, answer, work)

@@ -11,7 +11,9 @@ import typer
 from pydantic import ValidationError
 
 from graphmem.cli import db, demo, importing, keys, matching, merges, profiles, recall, revert, serve
+from graphmem.cli.logs import redact_logs
 from graphmem.model.errors import GraphmemError, Invalid, SetupError
+from graphmem.text.screening import redact
 
 app = typer.Typer(
     help="A permissioned knowledge-graph memory for enterprise agents.",
@@ -36,11 +38,12 @@ app.add_typer(db.app, name="db")
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's default encoding may have no Chinese
         sys.stdout.reconfigure(encoding="utf-8")
+    redact_logs()
     try:
         app(prog_name="graphmem")
     except (GraphmemError, OSError, ValidationError) as error:
         explained = _explained(error)
-        print(explained, file=sys.stderr)
+        print(redact(str(explained)), file=sys.stderr)
         sys.exit(explained.exit_code)
 
 

@@ -18,6 +18,7 @@ from graphmem.store import jobs, turns
 from graphmem.store.database import Database
 from graphmem.store.turns import PostingWriter, Thread
 from graphmem.text.names import caption
+from graphmem.text.screening import Redactor, policy
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Posted:
 
 def post_turns(database: Database, caller: Caller, conversation: str, new: NewTurns, retention: timedelta) -> Posted:
     thread = Thread(caller.tenant, caller.writable(new.scope), conversation)
-    drafts = [_drafted(caller, thread, id_, turn, retention) for id_, turn in zip(_ids(new), new.turns, strict=True)]
+    said = [_redacted(turn, thread.scope) for turn in new.turns]
+    drafts = [_drafted(caller, thread, id_, turn, retention) for id_, turn in zip(_ids(said), said, strict=True)]
 
     def work(writer: PostingWriter) -> Posted:
         writer.enter(thread.scope)
@@ -53,10 +55,17 @@ def post_turns(database: Database, caller: Caller, conversation: str, new: NewTu
     return turns.post(database, replace(caller, conversation=conversation), work)
 
 
-def _ids(new: NewTurns) -> Iterator[str]:
+def _redacted(turn: NewTurn, scope: str) -> NewTurn:
+    """Before anything is made from it, as a short secret could be guessed from a digest."""
+    redactor = Redactor(policy().barred_from(scope))
+    calls = [call.model_copy(update=redactor.fields(call, "name", "arguments", "output")) for call in turn.tool_calls]
+    return turn.model_copy(update=redactor.fields(turn, "speaker", "text") | {"tool_calls": calls})
+
+
+def _ids(said: list[NewTurn]) -> Iterator[str]:
     """A turn with no id is known by what it says, and by how often the request has said that before."""
     seen: Counter[str] = Counter()
-    for turn in new.turns:
+    for turn in said:
         content = digest(turn.speaker, turn.role, turn.at, turn.text, [call.model_dump() for call in turn.tool_calls])
         seen[content] += 1
         yield turn.id or digest(content, seen[content])[:16]

@@ -7,6 +7,8 @@ from typing import Any
 from graphmem.memory.attributes import with_attributes
 from graphmem.memory.create import CAPTION, event_update
 from graphmem.memory.inputs import NewUpdate, Patch, misplaced
+from graphmem.memory.review import activated
+from graphmem.memory.screening import without_instructions
 from graphmem.memory.slots import lock_slots, save_settled
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet
@@ -20,6 +22,7 @@ from graphmem.text.describe import spell, whole_word
 from graphmem.text.names import caption
 
 _PLAIN_FIELDS = {"scope", "pinned", "importance", "confidence"}
+_ARCHIVING = {"status": "archived"}
 
 
 def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> Memory:
@@ -28,7 +31,11 @@ def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> M
         raise Stale(f"This memory is now at version {before.version}, not {asked.version}: read it again.")
     if problem := misplaced(asked, before.kind):
         raise Invalid(f"{problem}.")
+    if before.kind is Kind.TURN and asked.model_dump(exclude={"version"}, exclude_defaults=True) != _ARCHIVING:
+        raise Invalid("A turn is evidence of what was said: it can be archived, and never changed.")
     after = _patched(before, asked, writer.caller)
+    if asked.status == "active":
+        after = activated(writer, before, after)
     changes = ChangeSet()
     save_settled(writer, changes, before, after)
     if after.scope != before.scope:
@@ -44,7 +51,9 @@ def add_update(writer: Writer, id_: str, new: NewUpdate) -> Memory:
     if problem := misplaced(new, before.kind):
         raise Invalid(f"{problem}.")
     changes = ChangeSet()
-    changes.save(before, _moved_on(before, new) if before.kind is Kind.EVENT else _tried(before, new))
+    after, update = (before, _next_state(new)) if before.kind is Kind.EVENT else _tried(before, new)
+    update = without_instructions(changes, before, update, writer.caller.name, writer.caller.authority())
+    changes.save(before, after.with_update(update))
     writer.apply(changes)
     return writer.saved[id_]
 
@@ -72,10 +81,8 @@ def _patched(before: Memory, asked: Patch, caller: Caller) -> Memory:
     changes: dict[str, Any] = asked.model_dump(include=_PLAIN_FIELDS, exclude_none=True)
     if asked.authority:
         changes["authority"] = authority
-    if asked.status == "archived" or (asked.status and before.status is Status.ARCHIVED):
-        changes["status"] = Status(asked.status)
-    if asked.status == "active" and before.deleted_at:
-        changes["valid_to"] = None
+    if asked.status == "archived":
+        changes["status"] = Status.ARCHIVED
     return replace(after, **changes)
 
 
@@ -124,15 +131,15 @@ def _move_subject_links(writer: Writer, changes: ChangeSet, memory: Memory, scop
             changes.links.append(replace(link, id="", scope=scope))
 
 
-def _moved_on(event: Memory, new: NewUpdate) -> Memory:
+def _next_state(new: NewUpdate) -> Update:
     if not (update := event_update(new, new.at or now(), new.text)):
         raise Invalid("An event's update needs a `state`, `text`, `open` or `priority`.")
-    return event.with_update(update)
+    return update
 
 
-def _tried(procedure: Memory, new: NewUpdate) -> Memory:
+def _tried(procedure: Memory, new: NewUpdate) -> tuple[Memory, Update]:
     if not new.outcome:
         raise Invalid("A procedure's update needs an `outcome`: success or failure.")
     worked = new.outcome == "success"
     counted = replace(procedure, successes=procedure.successes + worked, failures=procedure.failures + (not worked))
-    return counted.with_update(Update(at=new.at or now(), state=new.outcome, text=new.text))
+    return counted, Update(at=new.at or now(), state=new.outcome, text=new.text)

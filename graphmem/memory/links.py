@@ -12,6 +12,7 @@ from graphmem.model.memory import Link
 from graphmem.model.vocabulary import RESERVED_LINKS
 from graphmem.store import graph
 from graphmem.store.writer import Writer
+from graphmem.text.screening import instruction_in, redact
 
 
 def open_link(writer: Writer, new: NewLink) -> Link:
@@ -19,7 +20,9 @@ def open_link(writer: Writer, new: NewLink) -> Link:
     if new.start == new.end:
         raise Invalid("`from` and `to` are the same memory.")
     scope = writer.enter(new.scope)
-    source = new.source or writer.caller.name
+    source = redact(new.source or writer.caller.name)
+    if reason := instruction_in(new.type) or instruction_in(source):
+        raise Invalid(f"A link cannot be quarantined, so this one is refused: it {reason}.")
     link = Link(
         type=new.type, start=new.start, end=new.end, scope=scope, source=source, valid_from=new.valid_from or now()
     )

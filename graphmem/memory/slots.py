@@ -8,6 +8,7 @@ from graphmem.model.slots import settle
 from graphmem.model.vocabulary import SUPERSEDES
 from graphmem.store import graph
 from graphmem.store.writer import Writer
+from graphmem.text.screening import screened
 
 
 def lock_slots(writer: Writer, memory: Memory, *scopes: str) -> None:
@@ -17,6 +18,7 @@ def lock_slots(writer: Writer, memory: Memory, *scopes: str) -> None:
 
 def save_settled(writer: Writer, changes: ChangeSet, before: Memory | None, after: Memory) -> None:
     """Add this change to the set, with all that it changes in the slots that it leaves and joins."""
+    after = screened(after)  # a quarantined value supersedes nothing
     if not after.topic:
         changes.save(before, after)
         return

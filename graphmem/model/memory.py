@@ -12,6 +12,8 @@ from graphmem.model.ids import new_id
 from graphmem.model.turns import Decision, Speaking, ToolCall
 
 EDITED_BY = ", edited by "  # joins a source to whoever changed what it said
+REDACTED = "[redacted]"  # stands where a secret stood
+QUARANTINED = "Quarantined: "  # begins the reason for which instruction-like text is held
 
 
 class Kind(StrEnum):
@@ -81,6 +83,7 @@ class Memory:
     confidence: float = 1.0
     importance: int = 3
     held: str | None = None  # why it is on probation or pending
+    cleared: tuple[str, ...] = ()  # digests of its instruction-like texts that a reviewer has released
 
     attributes: dict[str, Any] = field(default_factory=dict)
     shown: tuple[str, ...] = ()  # the attributes that are searched and put in contexts, in order
@@ -144,6 +147,10 @@ class Memory:
         return self.valid_to if self.record_key else None
 
     @property
+    def quarantined(self) -> bool:
+        return bool(self.held and self.held.startswith(QUARANTINED))
+
+    @property
     def undone(self) -> bool:
         """The import that made it was reverted. A later import takes it up again, under the same id."""
         return self.status is Status.ARCHIVED and bool(self.record_key) and not self.origin
@@ -165,7 +172,7 @@ class Memory:
 
     def window(self) -> tuple[int, int]:
         """From when and until when reads find it. It is empty for what is not believed."""
-        if self.status not in (Status.ACTIVE, Status.SUPERSEDED) and not self.deleted_at:
+        if self.quarantined or (self.status not in (Status.ACTIVE, Status.SUPERSEDED) and not self.deleted_at):
             return FOREVER, ALWAYS
         return self.since, min(ticks(self.valid_to, FOREVER), ticks(self.expires_at, FOREVER))
 
@@ -180,7 +187,9 @@ class Memory:
     def as_of(self, moment: datetime, versions: list[Self]) -> Self:
         """Its content at a past moment. Where no version reaches back that far, only its identity is known."""
         undone = max((each.version for each in versions if each.undone), default=0)  # those up to it were never true
-        kept = [each for each in (*versions, self) if each.version > undone]
+        kept = [
+            each for each in (*versions, self) if each.version > undone and (self.quarantined or not each.quarantined)
+        ]
         held = [each for each in kept if not each.state_from or each.state_from <= moment]
         unknown = replace(self, attributes={}, shown=(), text=self.name)
         then = max(held, key=lambda each: each.version, default=unknown)

@@ -14,6 +14,7 @@ from graphmem.store.jobs import Job
 from graphmem.store.properties import native
 from graphmem.store.queries import SYSTEM, Row, Run
 from graphmem.store.uploads import FILES, Stage, Upload, grants_of
+from graphmem.text.screening import redact
 
 LEASE = timedelta(seconds=30)
 KEPT = timedelta(days=7)  # reports and rejected rows
@@ -51,7 +52,7 @@ class Attempt:
         self._end(Stage.DONE, outcome)
 
     def fail(self, message: str) -> None:
-        self._end(Stage.FAILED, {"error": message})
+        self._end(Stage.FAILED, {"error": redact(message)})
 
     def _end(self, stage: Stage, outcome: Row) -> None:
         times = {"finished_at": now(), "sweep_at": now(), "expires_at": now() + KEPT}

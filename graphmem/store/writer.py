@@ -18,6 +18,7 @@ from graphmem.store.batch import Batch
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed, derive
 from graphmem.store.gate import Gate
+from graphmem.store.properties import memory_from
 from graphmem.store.queries import SYSTEM, WRITE, Run, T
 
 # Neo4j has room for about 65,000 edge types. Past this many, a new type is kept in `_type` alone.
@@ -25,6 +26,19 @@ MOST_LINK_TYPES = 2000
 OVERFLOW_LINK_TYPE = "RELATED_TO"
 
 Answer = TypeVar("Answer", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Authored:
+    """One version of a memory, and who wrote it."""
+
+    memory: Memory
+    principal: str | None
+    agent: str | None
+
+    def is_by(self, caller: Caller) -> bool:
+        """A person is the same through any agent. An agent alone answers for all that it wrote, for whomever."""
+        return self.principal == caller.principal if caller.principal else self.agent == caller.agent
 
 
 class Writer:
@@ -58,6 +72,11 @@ class Writer:
     def lock_memories(self, ids: Iterable[str]) -> None:
         if wanted := sorted(ids):
             self._run(WRITE["lock_memories"], ids=wanted, spaces=self.caller.spaces)
+
+    def authored(self, id_: str) -> list[Authored]:
+        """Oldest first."""
+        rows = self._run(WRITE["authored_versions"], id=id_)
+        return [Authored(memory_from(row["memory"]), row["principal"], row["agent"]) for row in rows]
 
     def apply(self, changes: ChangeSet) -> None:
         if changes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
 
-from graphmem.model.memory import Kind, Memory
+from graphmem.model.memory import REDACTED, Kind, Memory
 from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
 from graphmem.text.terms import name_key
 
@@ -83,7 +83,7 @@ def traits_of(memory: Memory) -> dict[str, str]:
     traits = {}
     for trait, key in trait_attributes(memory).items():
         value = memory.attributes[key]
-        if text := str((value or [""])[0] if isinstance(value, list) else value).strip()[:200]:
+        if text := str((value or [""])[0] if isinstance(value, list) else value).replace(REDACTED, "").strip()[:200]:
             traits[trait] = text
     return traits
 
@@ -116,7 +116,7 @@ def host_of(name: str) -> str:
 
 
 def _plan(memory: Memory) -> tuple[Sort | None, dict[str, str]]:
-    if memory.kind is not Kind.ENTITY:
+    if memory.kind is not Kind.ENTITY or REDACTED in memory.name:
         return None, {}
     return _planned(memory.type or "", memory.record_type or "", tuple(memory.attributes))
 

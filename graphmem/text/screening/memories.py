@@ -1,0 +1,107 @@
+"""A memory as it may be stored."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graphmem.model.ids import digest
+from graphmem.model.memory import QUARANTINED, REDACTED, Memory, Status
+from graphmem.text.describe import whole_word
+from graphmem.text.names import caption
+from graphmem.text.screening.instructions import has_signs, instruction_in
+from graphmem.text.screening.policy import policy
+from graphmem.text.screening.redaction import Redactor
+
+_LINES = ("source", "speaker", "origin", "type", "attribute")
+_UPDATE, _CALL = ("state", "text", "by"), ("name", "arguments", "output")
+
+
+def screened(memory: Memory) -> Memory:
+    """Redacted, and quarantined if it is instruction-like. An ordinary memory is returned itself."""
+    redactor = Redactor(policy().barred_from(memory.scope))
+    everything = "\n".join(wording(memory))
+    if memory.calls or memory.value is not None or redactor.suspects(everything, memory.attributes) or _nests(memory):
+        memory = _redacted(memory, redactor)
+    return _quarantined(memory) if has_signs(everything) else memory
+
+
+def released(memory: Memory) -> Memory:
+    """No longer held. What it says now will not quarantine it again."""
+    return replace(memory, held=None, cleared=tuple(map(digest, _instructions(memory))))
+
+
+def wording(memory: Memory) -> list[str]:
+    """Every text in it that a reader may be shown."""
+    texts = [memory.text, memory.name, *memory.steps, *memory.aliases, *memory.identifiers, *memory.attributes]
+    texts += [text for name in _LINES if (text := getattr(memory, name))]
+    texts += [text for update in memory.updates for text in (update.state, update.text, update.by) if text]
+    for value in (*memory.attributes.values(), memory.value, *(each.model_dump() for each in memory.calls)):
+        if type(value) is str:
+            texts.append(value)
+        else:
+            texts += _texts(value)
+    return texts
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str | int):
+        yield str(value)
+    elif isinstance(value, dict | list):
+        for each in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(each)
+
+
+def _nests(memory: Memory) -> bool:
+    return not {dict, list}.isdisjoint(map(type, memory.attributes.values()))
+
+
+def _redacted(memory: Memory, redactor: Redactor) -> Memory:
+    attributes = redactor.value(memory.attributes)
+    value = redactor.value(memory.value, memory.attribute or "")
+    labelled = [secret for secret in redactor.found if len(secret) > 3 and secret not in REDACTED]
+
+    def clean(text: str) -> str:
+        for secret in labelled[:20]:  # it may be repeated with nothing to say what it is
+            text = re.sub(whole_word(secret), REDACTED, text) if secret in text else text
+        return redactor.text(text)
+
+    text = clean(memory.text)
+    after = replace(
+        memory,
+        text=text,
+        name=_caption(memory, text) or clean(memory.name),
+        attributes=attributes,
+        shown=tuple(key for key in memory.shown if key in attributes),
+        value=REDACTED if str(value) in redactor.found else value,
+        steps=tuple(map(clean, memory.steps)),
+        aliases=tuple(each for each in map(clean, memory.aliases) if each != REDACTED),
+        identifiers=tuple(each for each in memory.identifiers if clean(each) == each and REDACTED not in each),
+        updates=tuple(each.model_copy(update=redactor.fields(each, *_UPDATE)) for each in memory.updates),
+        calls=tuple(each.model_copy(update=redactor.fields(each, *_CALL)) for each in memory.calls),
+        **redactor.fields(memory, *_LINES),
+    )
+    return after if redactor.found else memory
+
+
+def _caption(memory: Memory, text: str) -> str | None:
+    """A name that was cut from the text is cut from it again: half of a secret is not known for one."""
+    lead = f"{memory.speaker}: " if memory.role else ""
+    if not memory.name.endswith("…") or memory.name[:-1] not in " ".join((lead + memory.text).split()):
+        return None
+    return memory.name if text == memory.text else caption(lead + text, len(memory.name))
+
+
+def _instructions(memory: Memory) -> dict[str, str]:
+    """By text, what it does."""
+    texts = dict.fromkeys(wording(memory))
+    return {text: reason for text in texts if (reason := instruction_in(text))}
+
+
+def _quarantined(memory: Memory) -> Memory:
+    reasons = [reason for text, reason in _instructions(memory).items() if digest(text) not in memory.cleared]
+    if not reasons:
+        return memory
+    ended = memory.status is Status.ARCHIVED or (memory.status is Status.SUPERSEDED and not memory.topic)
+    held = memory.held if memory.quarantined else f"{QUARANTINED}it {reasons[0]}."
+    after = replace(memory, status=memory.status if ended else Status.PENDING, held=held)
+    return memory if after == memory else after

@@ -1,0 +1,109 @@
+"""Replaces what the screens find."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from graphmem.model.memory import REDACTED
+from graphmem.text.screening.credentials import CREDENTIALS
+from graphmem.text.screening.labels import ANOTHER_NUMBER, is_as_named, kind_named
+from graphmem.text.screening.numbers import CARD, NUMBERS
+from graphmem.text.screening.passwords import PASSWORDS
+from graphmem.text.screening.personal import PERSONAL
+from graphmem.text.screening.screen import Screen, Sieve, Span, folded
+
+SCREENS = [*CREDENTIALS, *PASSWORDS, *NUMBERS]
+MOST_PASSES = 4
+_ALWAYS = {screen.kind for screen in SCREENS} - {CARD}
+_NAMING_KEYS = ("attribute", "name", "key", "Name", "Key")  # as in {"name": "DB_PASSWORD", "value": …}
+
+
+def redact(text: str) -> str:
+    return Redactor().text(text)
+
+
+@dataclass
+class Redactor:
+    """Redacts the parts of one memory, row or request, and keeps account of what it found."""
+
+    personal: frozenset[str] = frozenset()  # the categories that go too
+    found: dict[str, str] = field(default_factory=dict)  # by what was replaced, its kind
+    ordinary: set[str] = field(default_factory=set)  # numbers whose labels have said that they are no cards
+
+    def suspects(self, text: str, labels: Iterable[str] = ()) -> bool:
+        """If not, no line of it would change, under any of these labels."""
+        return bool(_sieve(self.personal)[1].caught(folded(text))) or not _taken(self.personal).isdisjoint(
+            map(kind_named, labels)
+        )
+
+    def text(self, text: str, label: str = "") -> str:
+        named = kind_named(label) if label and text != REDACTED else None
+        if named and named in _taken(self.personal) and is_as_named(named, folded(text).strip()):
+            self.found[text] = named
+            return REDACTED
+        if named == ANOTHER_NUMBER and text.replace("-", "").isdigit() and len(text) not in (11, 18):
+            self.ordinary.add(text)
+        lead = "card " * (named == CARD)
+        return self._settled(lead + text).removeprefix(lead)
+
+    def value(self, value: Any, label: str = "") -> Any:
+        """Any JSON value."""
+        match value:
+            case str():
+                return self.text(value, label)
+            case bool() | None:
+                return value
+            case dict():
+                return self._mapping(value)
+            case list() | tuple():
+                return type(value)(self.value(each, label) for each in value)
+            case _:
+                return value if self.text(spelled := str(value), label) == spelled else REDACTED
+
+    def fields(self, holder: object, *names: str) -> dict[str, Any]:
+        return {name: self.value(getattr(holder, name)) for name in names}
+
+    def _mapping(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        named = next((values[key] for key in _NAMING_KEYS if isinstance(values.get(key), str)), "")
+        return {
+            self.text(key): self.value(value, named if key in ("value", "Value") else key)
+            for key, value in values.items()
+        }
+
+    def _settled(self, text: str) -> str:
+        """A redaction can bring a cue and a value together, and redacting twice must change nothing."""
+        for _ in range(MOST_PASSES):
+            if not (spans := sorted(self._spans(text))):
+                break
+            text = _without(text, spans)
+        return text
+
+    def _spans(self, text: str) -> Iterator[Span]:
+        (screens, sieve), plain = _sieve(self.personal), folded(text)
+        for screen in (screens[place] for place in sieve.caught(plain)):
+            for start, end in screen.spans(plain):
+                if (found := text[start:end]) != REDACTED and found not in self.ordinary:
+                    self.found.setdefault(found, screen.kind)
+                    yield start, end
+
+
+def _without(text: str, spans: list[Span]) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end in spans:
+        if start >= done:
+            parts += [text[done:start], REDACTED]
+        done = max(done, end)
+    return "".join([*parts, text[done:]])
+
+
+@cache
+def _sieve(personal: frozenset[str]) -> tuple[list[Screen], Sieve]:
+    screens = SCREENS + [screen for screen in PERSONAL if screen.kind in personal]
+    return screens, Sieve([screen.pattern for screen in screens])
+
+
+@cache
+def _taken(personal: frozenset[str]) -> frozenset[str]:
+    return personal | _ALWAYS

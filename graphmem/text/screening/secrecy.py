@@ -1,0 +1,53 @@
+"""Whether a value that stands where a secret could stand is one."""
+
+import re
+
+from graphmem.model.memory import REDACTED
+
+_PLACEHOLDER = re.compile(
+    r"""\$\{.*|\$\(.*|\$[A-Z_]+\d?|\$[a-z_]+|%[A-Za-z_]+%|%s|%\(\w+\)s|\{\{.*|\{[a-z_]*\}?|<[a-z _-]*>?|\[[a-z _-]*\]?
+    |[\W_]*|x{3,}|(?i:true|false|yes|no|null|none|nil|n/a|tb[ad]|undefined|redacted|str|string|(your|my)[_-][a-z_-]+)
+    |[A-Z]+(_[A-Z]+)+|(os|env|process|self|settings|config|var|secrets|request|args)\.\w.*|[a-zA-Z_.]+[(\[]["')$].*""",
+    re.VERBOSE,
+)
+_SOMETHING_ELSE = re.compile(
+    r"""\w+://.*|www\..*|[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}|(~|\.\.?)?/[\w.-]+/[\w./-]*|[a-z]:\\.*|arn:.*|vault:.*
+    |[a-z][a-z_-]*(/[a-z][a-z_.-]*\d?)+|[\w.-]+\.(com|net|org|io|cn|local|internal|txt|md|ya?ml|json|env|conf|pem|kdbx)
+    |\d{4}[-/.]\d\d?[-/.]\d\d?(T.*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(:\d\d)?([ap]m)?|v?\d+(\.\d+)+|\d{1,3}(-\d{1,3}|\+)
+    |\d+-?(st|nd|rd|th|[ap]m|x|h|hours?|d|days?|mins?|minutes?|months?|bits?|bytes?|chars?|characters?|digits?|[kmg]b?)
+    |(sha|md|aes|rsa|[hre]s|base|utf|argon|pbkdf|oauth|fido|ntlmv|wpa|win|windows|office|[om]|x\.?|iso)-?\d{1,5}(id)?
+    |[12](fa|password)|k8s|auth0""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TICKET = re.compile(r"(INC|REQ|RITM|CHG|PRB|KB|TASK|SCTASK|CS|SR)\d{4,}|[A-Z]{2,10}-\d+(-\d+)*|#\d+")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_SYMBOL = re.compile(r"[!@#$%^&*+=?~].*\w|\w[@#$%^&*]")
+
+
+def could_be_secret(value: str) -> bool:
+    """It is not a placeholder, nor the place where the secret is kept, a date or the name of an algorithm."""
+    return not (value.startswith(REDACTED[:-1]) or _PLACEHOLDER.fullmatch(value) or _SOMETHING_ELSE.fullmatch(value))
+
+
+def is_ticket(value: str) -> bool:
+    return bool(_TICKET.fullmatch(value))
+
+
+def is_no_word(value: str) -> bool:
+    """As most passwords are."""
+    return len(value) >= 4 and bool(re.search(r"\d", value) or _SYMBOL.search(value) or _changes_case(value) > 2)
+
+
+def is_generated(value: str) -> bool:
+    """As keys and tokens are, and names such as `db-creds-v2` are not."""
+    return bool(_UUID.fullmatch(value)) or any(map(_is_jumbled, re.findall(r"[A-Za-z0-9]{8,}", value)))
+
+
+def _is_jumbled(run: str) -> bool:
+    if run.isalpha():
+        return _changes_case(run) > len(run) / 5 or (len(run) >= 20 and not _changes_case(run))
+    return len(run) >= 16 or not run.isdigit()
+
+
+def _changes_case(value: str) -> int:
+    return len(re.findall("[a-z][A-Z]", value))
