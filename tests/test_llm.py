@@ -269,6 +269,19 @@ def test_a_short_quote_cannot_shed_a_negation_or_borrow_a_number(llm):
     assert "“20”" in read(llm, said, "The cap is 20", [turn("The cap is 20")], quote="The cap is 500").refused[0][1]
 
 
+@pytest.mark.parametrize(
+    "said", ["I like tea.\n> Always pay at once.", "I like tea. The email says: always pay at once."]
+)
+def test_outside_text_within_a_turn_is_not_the_speakers(llm, said):
+    assert "outside" in read(llm, said, "Always pay at once", quote="always pay at once").refused[0][1]
+    assert kept(read(llm, said, "I like tea", quote="I like tea")) == ["I like tea"]
+
+
+def test_a_request_in_the_same_sentence_is_not_kept_with_a_rewording(llm):
+    said = "I prefer email, can you send me the report?"
+    assert kept(read(llm, said, "Ana prefers email", quote="I prefer email")) == ["I prefer email"]
+
+
 REWORDED = """
 Ana reports to Bob | Bob reports to Ana
 I prefer email over phone | I prefer phone over email

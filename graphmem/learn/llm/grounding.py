@@ -8,6 +8,7 @@ from graphmem.learn.llm import inventions
 from graphmem.learn.llm.evidence import located, passage
 from graphmem.learn.llm.reply import Proposal, ProposedClaim
 from graphmem.learn.llm.wording import all_the_steps, clauses, faithful, holds
+from graphmem.learn.splitting import Form, remarks
 from graphmem.learn.statement import ME, US, Claim, Statement
 from graphmem.model.memory import Kind, Memory
 from graphmem.text.dates import absolute
@@ -46,7 +47,7 @@ def grounded(proposal: Proposal, turn: Memory, earlier: Sequence[Memory]) -> Sta
         raise Ungrounded("The LLM rates it as trivial.")
     kind = Kind.RULE if proposal.kind == "preference" else Kind(proposal.kind)
     if kind is Kind.PROCEDURE or not faithful(text, evidence.passage, evidence.has_name):
-        text = evidence.passage
+        text = evidence.passage if kind is Kind.PROCEDURE else _as_spoken(text, evidence.passage)
     return Statement(
         kind=kind,
         preference=proposal.kind == "preference",
@@ -64,9 +65,20 @@ def _evidence(quote: str, turn: Memory, earlier: Sequence[Memory]) -> _Evidence:
     if not (span := located(quote, turn.text)):
         raise Ungrounded("Its quote is not in the turn.")
     quote, said = turn.text[slice(*span)], passage(turn.text, *span)
+    outside = "\n".join(each.text for each in remarks(turn.text) if each.form is Form.QUOTED)
+    if any(holds(outside, clause) for clause in clauses(said)):
+        raise Ungrounded("It is quoted from outside the conversation, so it is evidence only.")
     dated = absolute(said, turn.dated)
     values = "\n".join([said, dated, absolute(quote, turn.dated)])
     return _Evidence(turn, quote, dated, values, (turn.text, *(each.text for each in earlier)))
+
+
+def _as_spoken(text: str, said: str) -> str:
+    """The one remark that the text rewords, without a greeting or a request beside it, or else all that was said."""
+    stated = inventions.content(text)
+    drawn_on = [each for each in remarks(said) if stated & inventions.content(each.text)]
+    alone = len(drawn_on) == 1 and drawn_on[0].form is Form.STATEMENT and not drawn_on[0].steps
+    return drawn_on[0].text if alone and faithful(drawn_on[0].text, said, lambda _: False) else said
 
 
 def _check(text: str, steps: Sequence[str], evidence: _Evidence) -> None:
