@@ -25,7 +25,7 @@ _UNITS = (
 )
 _QUANTITY = re.compile(
     rf"""(?<![a-z\d])(?<![a-z\d][-_.])(?P<currency>[$€£¥])?[ ]?(?P<sign>(?<![^\s(])-)?
-    (?P<number>\d+(?:[.:]\d+)*|(?:{_NUMBER_WORDS})(?![a-z])|[{_NUMERALS}][{_NUMERALS}百千]*(?=[万亿]|{_UNITS})(?<!一))
+    (?P<number>\d+(?:[.:]\d+)*|(?:{_NUMBER_WORDS})(?![a-z])|[{_NUMERALS}][{_NUMERALS}百千]{{0,12}}(?=[万亿]|{_UNITS})(?<!一))
     [ ]?(?P<magnitude>[十百千万亿]+(?!克)|(?:k|w|mn?|bn|hundred|thousand|million|billion)(?![a-z]))?
     [ -]?(?P<unit>{_UNITS.replace(" ", "[ ]")})?""",
     re.VERBOSE,
