@@ -8,8 +8,11 @@ from datetime import UTC, datetime
 
 import jsonschema
 import pytest
+from fastapi.testclient import TestClient
 from pydantic import ValidationError
 
+from graphmem.api.app import create_app
+from graphmem.learn.learner import Learner
 from graphmem.learn.llm import LlmUnavailable, extractor_for
 from graphmem.learn.statement import ME, Claim
 from graphmem.model.memory import Authority, Kind, Memory, Status
@@ -357,3 +360,46 @@ def test_a_claim_is_kept_only_if_one_clause_affirms_it(llm):
 def test_a_guess_is_weak_and_trivia_is_refused(llm):
     assert read(llm, SAID, SAID, certain=False).statements[0].weak
     assert read(llm, SAID, SAID, importance=1).refused == [(SAID, "The LLM rates it as trivial.")]
+
+
+@pytest.fixture
+def ana_with_an_llm(llm, ana, database, embedder):
+    learner = Learner(Settings(llm_url=llm.url, llm_timeout=1, llm_retries=0), database, embedder)
+    with TestClient(create_app(database, embedder, learner)) as http:
+        yield replace(ana, http=http)
+
+
+def learned(client):
+    return sorted(text for kind in ("rule", "fact", "event") for text in client.texts(kind=kind))
+
+
+def test_a_grounded_memory_is_recalled_and_an_invented_one_is_dropped(llm, ana_with_an_llm):
+    ana, tripped, budget = ana_with_an_llm, "Compressor C-7 tripped yesterday.", "维修预算是80万。"
+    event = PROPOSED | {"quote": tripped, "text": tripped, "kind": "event"}
+    llm.script = [memories(event, PROPOSED | {"quote": budget, "text": "维修预算是800万。", "kind": "fact"})]
+    (receipt,) = ana.say({"text": f"{tripped} {budget}", "at": WEDNESDAY.isoformat()})
+    assert learned(ana) == ["Compressor C-7 tripped on 2026-03-03."]
+    assert "tripped on 2026-03-03" in ana.context("When did compressor C-7 trip?")
+    dropped = [each["reason"] for each in receipt["decisions"] if each["verdict"] == "dropped"]
+    assert dropped == ["The number “800万” is not in its evidence."]
+
+
+def test_a_short_quote_does_not_make_a_hypothetical_a_fact(llm, ana_with_an_llm):
+    llm.script = [memories(PROPOSED | {"quote": "we moved to yarn", "text": "We moved to yarn", "kind": "fact"})]
+    ana_with_an_llm.say("Suppose we moved to yarn.")
+    assert (len(llm.requests), learned(ana_with_an_llm)) == (1, [])
+
+
+@pytest.mark.parametrize("failure", [status(503), hang, hang_up])
+def test_nothing_is_lost_while_the_endpoint_is_down(llm, ana_with_an_llm, failure):
+    llm.script = [failure]
+    said = ["I prefer email to phone calls.", "Quotes over 500,000 always need a director.", "我以后都用中文看报告。"]
+    ana_with_an_llm.say(*said)
+    assert learned(ana_with_an_llm) == sorted(said)
+    assert len(llm.requests) == 1
+
+
+def test_a_secret_never_reaches_the_endpoint(llm, ana_with_an_llm):
+    ana_with_an_llm.say("Our card for travel is 4111 1111 1111 1111.", "We book all travel with it.")
+    sent = json.dumps([each["body"] for each in llm.requests])
+    assert "book all travel" in sent and "4111" not in sent

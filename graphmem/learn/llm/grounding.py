@@ -28,7 +28,8 @@ class Ungrounded(Exception):
 class _Evidence:
     turn: Memory
     quote: str
-    passage: str  # the quote's sentences, with absolute dates
+    said: str  # the quote's sentences
+    passage: str  # the same, with absolute dates
     values: str  # where numbers and dates may come from
     names: tuple[str, ...]  # where names may come from
 
@@ -52,7 +53,7 @@ def grounded(proposal: Proposal, turn: Memory, earlier: Sequence[Memory]) -> Sta
         kind=kind,
         preference=proposal.kind == "preference",
         text=text,
-        quote=evidence.quote,
+        quote=evidence.said if text == evidence.passage else evidence.quote,
         importance=min(5, round(proposal.importance)),
         why=f"The LLM reads it as {'an' if kind is Kind.EVENT else 'a'} {proposal.kind}.",
         weak=None if proposal.certain else "The LLM reads it as hearsay or a guess.",
@@ -70,7 +71,7 @@ def _evidence(quote: str, turn: Memory, earlier: Sequence[Memory]) -> _Evidence:
         raise Ungrounded("It is quoted from outside the conversation, so it is evidence only.")
     dated = absolute(said, turn.dated)
     values = "\n".join([said, dated, absolute(quote, turn.dated)])
-    return _Evidence(turn, quote, dated, values, (turn.text, *(each.text for each in earlier)))
+    return _Evidence(turn, quote, said, dated, values, (turn.text, *(each.text for each in earlier)))
 
 
 def _as_spoken(text: str, said: str) -> str:
