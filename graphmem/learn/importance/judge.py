@@ -1,4 +1,4 @@
-"""A linear model over a statement's vector and wording."""
+"""Judges a statement by its wording, and by how near its meaning is to each labelled example."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,25 +22,46 @@ class Judgement:
 
 @dataclass(frozen=True, eq=False)
 class Judge:
-    """The weights have a column for the log-odds of keeping, one for importance, and then one for each sort."""
+    """The weights have a column for each sort's log-odds, and a last one for importance above the sort's usual."""
 
     rows: Mapping[str, int]  # of each feature, in `wording`
-    wording: Floats
-    meaning: Floats
+    wording: Floats  # weights, a row to a feature
+    examples: Floats  # their vectors
+    meaning: Floats  # weights, a row to an example
     bias: Floats
+    usual: Floats  # each sort's mean importance
 
     def judge(self, statement: str, vector: bytes) -> Judgement:
+        scores = self._of_wording(statement) + self._of_meaning(vector) + self.bias
+        odds = np.exp(scores[:-1] - scores[:-1].max())
+        kept, dropped = odds[: len(KEPT)], odds[len(KEPT) :]
+        worth, keep_as = float(kept.sum() / (kept.sum() + dropped.sum())), KEPT[kept.argmax()]
+        if worth >= 0.5:
+            sort, lowest, highest = keep_as, WORTH_KEEPING, 5
+        else:
+            sort, lowest, highest = SORTS[len(KEPT) + dropped.argmax()], 1, WORTH_KEEPING - 1
+        importance = round(float(self.usual[SORTS.index(sort)] + scores[-1]))
+        return Judgement(sort, min(max(importance, lowest), highest), worth, keep_as)
+
+    def _of_wording(self, statement: str) -> Floats:
         # Sorted, since a set's order differs between processes, and a sum's last digits with it.
         rows = sorted(self.rows[feature] for feature in features(statement) if feature in self.rows)
-        scores = self.wording[rows].sum(axis=0) + direction(vector) @ self.meaning + self.bias
-        worth, level, sorts = float(1 + np.tanh(scores[0] / 2)) / 2, round(float(scores[1])), scores[2:]
-        keep_as = KEPT[sorts[: len(KEPT)].argmax()]
-        if worth >= 0.5:
-            return Judgement(keep_as, min(max(level, WORTH_KEEPING), 5), worth, keep_as)
-        drop_as = SORTS[len(KEPT) + sorts[len(KEPT) :].argmax()]
-        return Judgement(drop_as, min(max(level, 1), WORTH_KEEPING - 1), worth, keep_as)
+        scores: Floats = self.wording[rows].sum(axis=0) / max(len(rows), 1) ** 0.5
+        return scores
+
+    def _of_meaning(self, vector: bytes) -> Floats:
+        # `@` would wake BLAS's threads, which cost more than they save here.
+        near = nearness(np.vecdot(self.examples, direction(vector)))
+        scores: Floats = np.einsum("e,es->s", near, self.meaning)
+        return scores
 
 
 def direction(vector: bytes) -> Floats:
     values = np.frombuffer(vector, dtype=np.int8).astype(np.float32)
     return values / np.float32(np.linalg.norm(values))
+
+
+def nearness(cosines: Floats) -> Floats:
+    """A Gaussian kernel. Its width, and its weight of twice the wording's, were chosen by cross-validation."""
+    near: Floats = 2 * np.exp(2 * (cosines - 1))
+    return near

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import Any
+from zipfile import is_zipfile
 
 import numpy as np
 from filelock import FileLock
@@ -19,7 +21,7 @@ def load_judge(cache_folder: Path, embed: Callable[[str], bytes]) -> Judge:
     cache_folder.mkdir(parents=True, exist_ok=True)
     path = cache_folder / f"importance-{_digest()}.npz"
     with FileLock(cache_folder / "importance.lock"):
-        if not path.exists():
+        if not is_zipfile(path):  # it is missing, or a power cut left it short
             _write(_train(embed), path)
         return _read(path)
 
@@ -41,16 +43,15 @@ def _train(embed: Callable[[str], bytes]) -> Judge:
 
 
 def _write(judge: Judge, path: Path) -> None:
+    arrays: dict[str, Any] = vars(judge) | {"rows": list(judge.rows)}
     draft = path.with_suffix(".partial")
     with draft.open("wb") as file:
-        np.savez_compressed(
-            file, features=np.array(list(judge.rows)), wording=judge.wording, meaning=judge.meaning, bias=judge.bias
-        )
+        np.savez_compressed(file, **arrays)
     draft.replace(path)
 
 
 @cache
 def _read(path: Path) -> Judge:
     with np.load(path, allow_pickle=False) as saved:
-        rows = {feature: row for row, feature in enumerate(saved["features"].tolist())}
-        return Judge(rows, saved["wording"], saved["meaning"], saved["bias"])
+        arrays = dict(saved)
+    return Judge({feature: row for row, feature in enumerate(arrays.pop("rows").tolist())}, **arrays)
