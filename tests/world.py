@@ -89,6 +89,14 @@ class Client:
         path = f"/v1/conversations/{conversation or secrets.token_hex(4)}/turns"
         return self.ok("POST", path, {"turns": posted, "wait": True} | body)["turns"]
 
+    def learned(self, status=None):
+        """What is not a turn or an entity, oldest first."""
+        only = {"kind": ["fact", "rule", "event", "procedure"]} | ({"status": status} if status else {})
+        return sorted(self.get("/v1/memories", **only)["items"], key=lambda each: each["recorded_at"])
+
+    def beliefs(self, status=None):
+        return [each["text"] for each in self.learned(status)]
+
     def acting_for(self, user):
         return Client(self.http, self.headers | {"X-Graphmem-User": user.encode()})
 

@@ -9,6 +9,7 @@ from benchmarks.workplace.company import Company
 from benchmarks.workplace.labels import Conversation, FollowUp, Half, Keep, Turn
 
 _DAY = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
+_WRITTEN_DATE = re.compile(rf"{_DAY.pattern}|\d{{4}}年(\d\d?月)?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*[万亿kKmM%]?")
 
 
@@ -72,7 +73,7 @@ class Scorer:
         said = " ".join(
             turn.text for each in self.half.conversations if each.user == conversation.user for turn in each.turns
         )
-        text = _DAY.sub("", " ".join([memory["text"], *memory["steps"]]))
+        text = _WRITTEN_DATE.sub("", " ".join([memory["text"], *memory["steps"]]))
         numbers = (
             {*_NUMBER.findall(text)} - {*_NUMBER.findall(said)} - {str(conversation.at.year + n) for n in (-1, 0, 1)}
         )
