@@ -164,8 +164,8 @@ addition:
   - \b(also|too|as well|another|second|additional(ly)?|besides|in addition|one of|on the side|part-time)\b
   - 也|还(?![是没在])|另一|第二|再加|之一|兼
 not_current:
-  - \b(used to|formerly|previously|back (then|when|in)|will|going to|plan(s|ning)? to|about to|wants? to|hop(e|ing) to|(am|is|are|'m|'re) (moving|switching|migrating|joining)|should (move|switch)|almost|nearly|tried|trying)\b|'ll\b
-  - 以前|曾经|原来|原先|之前是|打算|计划|准备|将要|将会|想[换改搬]|差点|试了|试用
+  - \b(used to|last year|former|old(?= \w+ (is|was))|might|formerly|previously|back (then|when|in)|will|going to|plan(s|ning)? to|about to|wants? to|hop(e|ing) to|(am|is|are|'m|'re) (moving|switching|migrating|joining)|should (move|switch)|almost|nearly|tried|trying)\b|'ll\b
+  - 以前|曾经|原来|原先|之前是|前任|第一任|去年|考虑|想把|想要|还没[批答定]|打算|计划|准备|将要|将会|想[换改搬]|差点|试了|试用
 third_person:
   - ^(he|she|they|his|her|their)\b
   - ^[他她]
@@ -182,22 +182,28 @@ former:
 gives_value:
   - (\b(is|are|to|by|with|on|in|at|from|via|use|uses|using|prefer|prefers|be)|[:=])( (now|actually|currently|the|an?))* $
   - ([是为成给由用到在找叫走：]|[成到给]了|换了) ?$
-# A statement with one of these sets a value, where others only mention one.
+# What follows one of these is the value, where elsewhere it may be one of several.
 sets_value:
-  - \b(is|are|must|needs?|requires?|within|at most|at least|max(imum)?|min(imum)?|limit|cap|threshold|deadline|due|terms)\b
-  - '[是为]|必须|需要|上限|下限|最[多少迟晚]|不超过|以内|截止|账期|定在'
+  - \b(is|are|due|closes|ends|expires|starts)( (now|on|at|in|by|the|every|held|due))* $
+  - ([是为]|[定排]在|截止)每?$
 # Of these, one may have several.
 several:
   - \b(hobb(y|ies)|interests?|skills?|friends?|allerg\w+|pets?|child(ren)?|sons?|daughters?|likes?|loves?|enjoys?|plays?|speaks?|has|have)\b
   - 爱好|兴趣|朋友|过敏|喜欢|会说
 # These say how something is put, and not what it is about.
 light:
-  - (use[sd]?|using|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
-  - 使用|喜欢|偏好|习惯|希望|需要|必须|一律|都|要|用|说|说过|强调|提醒|一遍|一次|开始|起|已经|目前|统一|说于|正式|通知
+  - (use[sd]?|using|runs?|stands?|sits?|charg\w+|offers?|btw|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
+  - 使用|固定|就|喜欢|偏好|习惯|希望|需要|必须|一律|都|要|用|说|说过|强调|提醒|一遍|一次|开始|起|已经|目前|统一|说于|正式|通知
 # One of these sets a case apart from others.
 case:
   - ^(prod(uction)?|staging|test|dev|sandbox|domestic|international|overseas|internal|external|front-?end|back-?end|weekends?|weekdays?|nights?|summer|winter|inbound|outbound|personal|backup|primary|secondary|urgent|long-haul|short-haul|junior|senior)$
   - ^(生产|测试|预发|开发|国内|国际|海外|境外|内部|外部|前端|后端|周末|工作日|夜班|白班|夏天|冬天|入库|出库|备用|紧急|长途|短途)
+before_a_case: ['\b(for|when|if|during) (the |our |my |all )?$']
+only_one: ['\b(favou?rite|preferred|default|main|primary|current|native)\b', 最喜欢|最爱|首选|默认|主要|母语]
+marks_a_case: ['[大小东西南北旧主副男女内外]$', '\b(other|first|second|last|top|bottom|front|back|side)(?= $)']
+exception:
+  - \b(except|exception|only|just for|this (week|month|time)|temporar\w+|one-off|until|while|covering|backup|deputy)\b
+  - 例外|只有|临时|暂时|这次|这周|本周|代班|顶|备选|期间
 affirming:
   - ^\W*(yes|yep|yeah|correct|exactly|that's (right|correct|true)|confirmed|true)\b(?!.*\b(but|not)\b)
   - ^\W*(对|是的|没错|确实)(?!了|不起|于|方)(?!.*[不但])

@@ -14,6 +14,8 @@ from graphmem.text.describe import whole_word
 from graphmem.text.terms import HAN_RUN, terms
 
 NAME = "name"  # the sort of a value that is a proper name or a code
+LABEL = "label"  # such as "line 2": a value after "is", and otherwise a name
+LABEL_WEIGHT = 5
 MOST_TERMS = 60
 _SINCE = re.compile(
     r"\b(?:as of|since|effective|starting|from)(?: on| from)? \d{4}-\d\d-\d\d|\(said on [\d-]+\)|（说于[\d-]+）"
@@ -68,19 +70,24 @@ def gist_of(text: str, attribute: str | None = None, value: str | None = None) -
     former = [match for match in cue("former").finditer(text) if changed or match[0].lstrip(", (").startswith("not")]
     plain = _blanked(text, [match.span(match.lastindex or 0) for match in former] + _spans(_SINCE, text))
     values = _with_known(plain, values_in(plain), attribute, value)
-    around = _blanked(plain, [(each.start, each.end) for each in values] + _spans(cue("change"), plain))
+    labels = [each for each in values if each.sort == LABEL and not cue("gives_value").search(plain[: each.start])]
+    spans = [(each.start, each.end) for each in values]
+    values = tuple(each for each in values if each not in labels)
+    around = _blanked(plain, spans + _spans(cue("change"), plain))
     question = understand(around)
-    concepts = sorted(question.concepts, key=lambda each: each.phrase.start)
+    labelled = [Concept(Phrase(each.text, each.start, each.end), ((each.key,),), LABEL_WEIGHT) for each in labels]
+    concepts = sorted([*question.concepts, *labelled, *_marks(around, question.concepts)], key=lambda each: each.phrase.start)
     concepts = [each for each in concepts if not cue("light").fullmatch(each.phrase.text)]
     names = [*(anchor.phrase for anchor in question.anchors), *(c.phrase for c in concepts if _is_rare(c))]
     given = list(_named_values(plain, names))
+    names += [each.phrase for each in labelled]
     frame = tuple(each for each in concepts if not any(each.phrase.overlaps(Phrase("", v.start, v.end)) for v in given))
     return Gist(
         text=text,
         values=(*values, *given),
         frame=frame,
         names=tuple(each for each in frame if any(map(each.phrase.overlaps, names))),
-        terms=frozenset(terms(plain)),
+        terms=frozenset([*terms(plain), *(each.key for each in (*labels, *values) if each.sort == LABEL)]),
         former=tuple(match[match.lastindex or 0].strip() for match in former),
         person=_person(text),
         negated=bool(says("negation", _blanked(text, [match.span() for match in former]))),
@@ -106,6 +113,15 @@ def _named_values(text: str, names: list[Phrase]) -> Iterator[Value]:
         if name.start >= end and (holds_a_post or cue("gives_value").search(text[: name.start])):
             yield Value(Family.SEVERAL, NAME, name.text, name.start, name.end)
         end = max(end, name.end)
+
+
+def _marks(text: str, concepts: list[Concept]) -> Iterator[Concept]:
+    """The 小 of 小会议室 is a stop word, and yet tells one room from another."""
+    for concept in concepts:
+        if found := cue("marks_a_case").search(text[: concept.phrase.start]):
+            mark = Phrase(found[0], *found.span())
+            if not any(mark.overlaps(each.phrase) for each in concepts):
+                yield Concept(mark, (tuple(terms(mark.text)),), 3)
 
 
 def _is_rare(concept: Concept) -> bool:

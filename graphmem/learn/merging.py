@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from graphmem.learn.comparing import Pair, Relation
+from graphmem.learn.comparing import Relation, relation_of
+from graphmem.learn.pair import Pair
 from graphmem.learn.lesson import Lesson, gist_of_memory, thread_of
 from graphmem.learn.notebook import Notebook
 from graphmem.learn.progress import continue_event, count_outcome, opened
@@ -21,11 +22,12 @@ _VERDICTS = {Status.PROBATION: Verdict.PROBATION, Status.PENDING: Verdict.PENDIN
 class _Match:
     memory: Memory
     pair: Pair
+    relation: Relation
 
 
 def merge(notebook: Notebook, lesson: Lesson) -> Decision:
     matches = _matches(notebook, lesson)
-    if same := next((each.memory for each in matches if each.pair.relation is Relation.REPEATS), None):
+    if same := next((each.memory for each in matches if each.relation is Relation.REPEATS), None):
         return _decided(lesson, *_corroborate(notebook, lesson, same), Verdict.MERGED)
     if lesson.memory.status is Status.ACTIVE and (counted := count_outcome(notebook, lesson)):
         return _decided(lesson, counted, "It tells how a procedure went.", Verdict.MERGED)
@@ -68,17 +70,19 @@ def _matches(notebook: Notebook, lesson: Lesson) -> list[_Match]:
         gists = [lesson.gist, gist_of_memory(old)]
         later, earlier = gists if new.dated >= old.dated else reversed(gists)
         pair = Pair(later, earlier, old.holder == new.holder, aliases)
-        if pair.relation is not Relation.UNRELATED and _may(pair, new, old):
-            found.append(_Match(old, pair))
+        match = _Match(old, pair, relation_of(pair))
+        if match.relation is not Relation.UNRELATED and _may(match, new):
+            found.append(match)
     return sorted(found, key=lambda each: (-each.pair.likeness, -each.memory.dated.timestamp(), each.memory.id))
 
 
-def _may(pair: Pair, new: Memory, old: Memory) -> bool:
+def _may(match: _Match, new: Memory) -> bool:
     """What has happened is never undone by what happens next. Only what is planned can be changed."""
-    if pair.relation is Relation.REPEATS:
+    old, pair = match.memory, match.pair
+    if match.relation is Relation.REPEATS:
         return new.kind is not Kind.EVENT or old.open is not False or pair.likeness == 1
     if old.kind is Kind.EVENT:
-        return pair.later.changed and old.open is None and pair.relation is Relation.REPLACES
+        return pair.later.changed and old.open is None and match.relation is Relation.REPLACES
     return True
 
 
@@ -96,7 +100,7 @@ def _beside(notebook: Notebook, lesson: Lesson, rival: _Match) -> tuple[Memory, 
     """Two values share a slot from the moment that they are found to be rivals."""
     old = rival.memory
     topic = old.topic or lesson.memory.topic or topic_of(notebook.tenant, None, old.id)
-    contested = rival.pair.relation is Relation.CONFLICTS
+    contested = rival.relation is Relation.CONFLICTS
     is_later = lesson.memory.dated >= old.dated
     notebook.put(replace(old, topic=topic, contested=old.contested if is_later else contested or None))
     kind = old.kind if lesson.memory.kind is Kind.EVENT else lesson.memory.kind

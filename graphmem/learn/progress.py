@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 
-from graphmem.learn.comparing import Pair
+from graphmem.learn.pair import Pair
 from graphmem.learn.cues import says
 from graphmem.learn.lesson import Lesson, gist_of_memory, thread_of
 from graphmem.learn.notebook import Notebook
@@ -88,7 +88,7 @@ def _closeness(notebook: Notebook, lesson: Lesson, known: Memory) -> float:
     common = [hit for hit in lesson.ties.sure if hit.id in theirs]
     aliases = frozenset(term for hit in common for term in terms(hit.name))
     pair = Pair(lesson.gist, gist_of_memory(known), True, aliases)
-    if not common and ((own and theirs - {hit.id for hit in lesson.subjects}) or pair.name_others):
+    if not common and ((own and theirs - {hit.id for hit in lesson.subjects}) or pair.names_others):
         return 0
     just_said = thread_of(lesson.turn) in known.threads and not own and not lesson.gist.names
     trouble = known.open is not None or known.kind is Kind.PROCEDURE

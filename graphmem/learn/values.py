@@ -10,7 +10,10 @@ from typing import Any
 
 import yaml
 
+from graphmem.learn.numbers import in_digits
 from graphmem.text.terms import name_key, terms
+
+_CODES = ("email", "address", "channel_name", "date", "phone", "version")  # their digits are no numbers
 
 
 class Family(StrEnum):
@@ -39,7 +42,8 @@ class Value:
     def key(self) -> str:
         """Signs are kept, since -20 is not 20, and $5 is not €5."""
         if self.family is Family.SHAPE:
-            return re.sub(r"[\s,]|:00|s$", "", self.text.lower())
+            spelt = self.text.lower() if self.sort in _CODES else in_digits(self.text.lower())
+            return re.sub(r"(?<=\w)[\s个-]|:00|s$|[元块钱]+$", "", spelt)
         return "".join(terms(self.text)) if self.text.isascii() else name_key(self.text)
 
 

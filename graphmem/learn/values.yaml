@@ -28,7 +28,7 @@ attributes:
     - \bemployer{is}(?P<v>{name})
     - (?<!现)在(?!家|一|公司|办公室|周)(?P<v>[\u4e00-\u9fffA-Za-z]{2,12}?)(?:工作|上班|任职)(?![日时中])|(?:跳槽?[到去]|入职|就职于|供职于)了? ?(?P<v>{name})
   home:
-    - '\b(?:live|lives|living)(?: now)? in (?P<v>{name})|\b(?:moved house|relocated) to (?P<v>{name})'
+    - '\b(?:live|lives|living)(?: now)? in (?P<v>{name})|(?:\b(?:moved house|relocated)|(?:(?<=\bI )|(?<=\bI''ve )|(?<=\bI have ))(?:just |recently )?moved(?: back)?) to (?P<v>{name})'
     - (?:住在|家住|定居在?|搬家?[到去]了?)(?P<v>{name})
   manager:
     - '\b(?:line )?(?<!account )(?<!project )(?<!product )(?:manager|boss|supervisor){is}(?P<v>{name})|\breport(?:s|ing)?(?: now)? (?:directly )?to (?P<v>{name})(?<!PDF)'
@@ -65,6 +65,8 @@ choices:
   units: metric|imperial|公制|英制
   temperature_scale: celsius|fahrenheit
   time_zone: (?-i:UTC|GMT|BST|[CEMP][SD]T|CES?T|IST|JST)(?:[+-]\d+)?|北京时间
+  length: (?:short|brief|concise|terse|long|detailed|thorough)(?=,? (?:\w+ )?(?:answers|replies|responses|summaries))|简[短洁]|详细
+  tone: (?:formal|casual|informal)(?= tone| style)
   editor: vs ?code|neovim|vim|emacs|intellij|pycharm|sublime|goland|webstorm|zed
 
 # Several of each of these may be in use at once, so one replaces another only if it is said to.
@@ -84,7 +86,7 @@ families:
   drink: coffee|tea|latte|americano|espresso|咖啡|美式|拿铁|[红绿]?茶
   currency: euros|dollars|pounds|sterling|(?-i:EUR|USD|GBP|RMB|CNY)(?! ?\d)|(?<![\d万千])(?:美元|欧元|人民币)
   part_of_day: mornings?|afternoons?|evenings?|[上下]午(?![\d一二两三四五六七八九十])
-  frequency: daily|weekly|fortnightly|biweekly|monthly|quarterly|annually|yearly
+  frequency: (?:daily|weekly|fortnightly|biweekly|monthly|quarterly|annually|yearly)(?! [a-z]+s?\b(?<! now))|每(?:天|周|月|季度|年)(?=[\u4e00-\u9fff]{0,3}一次)
 
 # The first that matches wins.
 shapes:
@@ -92,7 +94,7 @@ shapes:
   address: https?://[!-~]+|\d{1,3}(?:\.\d{1,3}){3}
   channel_name: (?<!\w)#[a-z][\w-]+
   date: >-
-    \d{4}-\d\d-\d\d|(?:\d{4}年)?\d\d?月(?:\d\d?[日号]|[底初中])?|(?<=每月)\d\d?[日号]|\b(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?(?:jan(?:uary)?|feb(?:ruary)?|march|april|(?-i:May)|june|july|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b(?: \d\d?(?:st|nd|rd|th)?\b)?(?:,? \d{4})?|\bthe \d\d?(?:st|nd|rd|th)\b(?! floor)
+    \d{4}-\d\d-\d\d|(?:\d{4}年)?(?:\d\d?|十?[一二三四五六七八九十])月(?:\d\d?[日号]|[底初中])?|(?<=每月)\d\d?[日号]|\b(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?(?:jan(?:uary)?|feb(?:ruary)?|march|april|(?-i:May)|june|july|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b(?: \d\d?(?:st|nd|rd|th)?\b)?(?:,? \d{4})?|\bthe \d\d?(?:st|nd|rd|th)\b(?! floor)
   phone: '{phone}'
   time: \d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?[:：]\d\d|\bnoon\b|\bmidnight\b|(?<=\bat )\d\d?\b(?![.,]\d| ?[a-z%°])|(?:[上下中]午|早上|晚上|凌晨)?(?:\d\d?|{numeral})点(?<!一点)(?:半|\d\d?分?)?
   weekday: \b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|\b(?:tues?|weds?|thur?s?|fri)\b|(?:周|星期|礼拜)[一二三四五六日天]
@@ -102,5 +104,6 @@ shapes:
   duration: >-
     \bnet[ -]?\d+(?: days)?|(?:(?<![a-z\d-]){number}|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty))[ -]?(?:working |business )?(?:ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|years?)\b|(?:{number}|{numeral}) ?个?(?:毫秒|秒|分钟|小时|工作日|天|周|星期|个月|年)
   label: >-
-    \b(?:room|floor|level|line|dock|bay|desk|building|zone|gate|rack|aisle|ward|site|phase|tier|shift|unit|door|port|ext|extension) ?#?(?:[a-z]?-?\d[\w-]*|(?-i:[A-Z])\b)|\b\d+(?:st|nd|rd|th) floor|(?:[a-z]?\d+|{numeral}|[a-z])(?:号(?:线|楼|库|仓|门|机|车间)?|楼|层|栋|区|车间|线|会议室|室)
-  amount: '(?<![a-z\d_.-]){number}(?![\d_-])(?: ?(?:°[cf]?|℃|度|bar|psi|mpa|[kmgt]b|[kmc]?m|kg|rpm|v|kw|nm)\b)?(?![a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[二两三四五六七八九十百千]+(?=[个台人名位次件箱份])'
+    \b(?:room|floor|level|line|dock|bay|desk|building|zone|gate|rack|aisle|ward|site|phase|tier|shift|unit|door|port|ext|extension) ?#?(?:[a-z]?-?\d[\w-]*|(?-i:[A-Z])\b)|\b(?:\d+(?:st|nd|rd|th)|ground|first|second|third|fourth|fifth|sixth|top) floor|^(?:the )?[a-z]{3,} #?\d+(?= (?:is|was|has|got|runs|needs|goes|takes)\b)|(?:[a-z]?\d+|{numeral}|[a-z])(?:号(?:线|楼|库|仓|门|机|车间)?|楼|层|栋|区|车间|线|会议室|室)
+  amount: >-
+    (?<![a-z\d_.-])(?:(?<![\w)] )-)?{number}(?![\d_-]|\.\d)(?:[a-z]{1,3}\b| ?(?:°[cf]?|℃|度|(?:bar|psi|mpa|[kmgt]b|[kmc]?m|kg|rpm|v|kw|nm)\b))?(?![a-z])|\b(?:one(?= \w+ (?:is|a|per)\b)|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty)\b(?: (?:hundred|thousand))?|[二两三四五六七八九十百千]+(?=[个台人名位次件箱份])|[一二两三四五六七八九][十百千][一二三四五六七八九十百]*

@@ -1,0 +1,153 @@
+"""What two statements share, and where they differ."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from graphmem.learn.cues import says
+from graphmem.learn.gist import NAME, Gist, Person
+from graphmem.learn.values import Value
+from graphmem.recall.question import Concept
+from graphmem.text.describe import whole_word
+from graphmem.text.terms import HAN, name_key
+
+A_CASE = "for"  # stands for what a qualifier narrows, where that is the whole statement
+
+_CLAUSE_END = re.compile(rf"[,.;!](?= )|[，。；！]|(?<=[{HAN}]) (?=[{HAN}])| (?=so |because |since |which |\()")
+
+
+@dataclass(frozen=True)
+class Side:
+    """One statement, beside the other."""
+
+    gist: Gist
+    other: Gist
+    aliases: frozenset[str]
+
+    @cached_property
+    def own(self) -> list[Concept]:
+        """The words that the other lacks."""
+        return [each for each in self.gist.frame if not _holds(self.other, each) and not each.found_in(self.aliases)]
+
+    @cached_property
+    def shared(self) -> list[Concept]:
+        return [each for each in self.gist.frame if each not in self.own]
+
+    @cached_property
+    def own_names(self) -> list[Concept]:
+        return [each for each in self.own if each in self.gist.names]
+
+    @cached_property
+    def own_values(self) -> list[Value]:
+        return [each for each in self.gist.values if not _gives(self.other, each)]
+
+    @cached_property
+    def narrows(self) -> set[str]:
+        """What its own words narrow down: the shared word that each stands before, or a whole case."""
+        found, text, frame = set(), self.gist.text, self.gist.frame
+        for concept, following in zip(frame, [*frame[1:], None], strict=False):
+            if concept not in self.own:
+                continue
+            if says("case", concept.phrase.text) or says("before_a_case", text[: concept.phrase.start]):
+                found.add(A_CASE)
+            gap = text[concept.phrase.end : following.phrase.start] if following else None
+            if following and following not in self.own and gap in ("", " ", "的", "'s "):
+                found.add(following.wordings[0][0])
+        return found
+
+    def beside(self, value: Value) -> "Side":
+        """Only the clause that gives this value, and those before it if it has no words of its own."""
+        ends = [0, *(found.end() for found in _CLAUSE_END.finditer(self.gist.text)), len(self.gist.text) + 1]
+        start, end = max(each for each in ends if each <= value.start), min(each for each in ends if each > value.end)
+        frame = [each for each in self.gist.frame if start <= each.phrase.start < end]
+        if not any(each.phrase.start < value.start for each in frame):
+            frame = [each for each in self.gist.frame if each.phrase.start < end]
+        values = tuple(each for each in self.gist.values if start <= each.start < end)
+        return Side(replace(self.gist, frame=tuple(frame), values=values), self.other, self.aliases)
+
+    @cached_property
+    def order(self) -> list[str]:
+        placed = [(each.start, each.key) for each in self.gist.values]
+        placed += [(each.phrase.start, each.wordings[0][0]) for each in self.gist.frame]
+        return list(dict.fromkeys(key for _, key in sorted(placed)))
+
+
+@dataclass(frozen=True)
+class Pair:
+    later: Gist
+    earlier: Gist
+    one_speaker: bool = True
+    aliases: frozenset[str] = frozenset()  # the terms of the names of entities that both are about
+
+    @cached_property
+    def new(self) -> Side:
+        return Side(self.later, self.earlier, self.aliases)
+
+    @cached_property
+    def old(self) -> Side:
+        return Side(self.earlier, self.later, self.aliases)
+
+    @cached_property
+    def shared(self) -> float:
+        """The weight of the words that both have."""
+        return max(weight(self.new.shared), weight(self.old.shared))
+
+    @cached_property
+    def likeness(self) -> float:
+        whole = self.shared + weight(self.new.own) + weight(self.old.own)
+        return self.shared / whole if whole else 1
+
+    @cached_property
+    def rivals(self) -> list[tuple[Value, Value]]:
+        """Each new value, with the earlier one in whose place it stands."""
+        rivals = [(new, old) for new in self.new.own_values for old in self.old.own_values if new.sort == old.sort]
+        if not rivals and len(self.new.own_values) == len(self.old.own_values) == 1:
+            sorts = {self.new.own_values[0].sort, self.old.own_values[0].sort}
+            if "amount" in sorts and sorts & {"money", "percentage", "duration"}:  # a unit goes without saying
+                return [(self.new.own_values[0], self.old.own_values[0])]
+        return sorted(rivals, key=lambda each: not each[0].attribute)
+
+    @property
+    def one_frame(self) -> bool:
+        return not self.new.own and not self.old.own
+
+    @property
+    def names_others(self) -> bool:
+        """Each names something that the other does not."""
+        return bool(self.new.own_names and self.old.own_names)
+
+    @property
+    def other_people(self) -> bool:
+        people = {self.later.person, self.earlier.person}
+        if Person.OTHER in people:
+            return Person.ME in people or not self.aliases
+        return Person.ME in people and not self.one_speaker
+
+    @cached_property
+    def retires(self) -> bool:
+        """The later names the earlier's value as one that no longer holds."""
+        words = (re.sub(r"^(the|an?|our|my) ", "", each, flags=re.IGNORECASE) for each in self.later.former)
+        return any(len(each) > 1 and re.search(whole_word(each), self.earlier.text, re.IGNORECASE) for each in words)
+
+    @cached_property
+    def reversed(self) -> bool:
+        """As "tea over coffee" is in "coffee over tea"."""
+        if not says("contrast", self.later.text) or not says("contrast", self.earlier.text):
+            return False
+        first, second = self.new.order, self.old.order
+        return [each for each in first if each in second] != [each for each in second if each in first]
+
+
+def weight(concepts: Iterable[Concept]) -> float:
+    return sum(each.weight for each in concepts)
+
+
+def _holds(gist: Gist, concept: Concept) -> bool:
+    return concept.found_in(gist.terms)
+
+
+def _gives(gist: Gist, value: Value) -> bool:
+    if any(each.key == value.key for each in gist.values):
+        return True
+    return value.sort == NAME and name_key(value.text) in name_key(gist.text, None) and value.text.replace(" ", "").isalpha()
