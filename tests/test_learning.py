@@ -129,3 +129,8 @@ def test_what_is_said_stays_in_its_scope(ana, bob):
     ana.say("The Globex credit limit is 50,000.")
     (turn,) = bob.say("The Globex credit limit is 50,000.")
     assert (turn["decisions"][0]["verdict"], len(bob.learned()), len(ana.learned())) == ("kept", 1, 1)
+
+
+def test_yesterday_is_counted_in_the_speakers_time_zone(ana):
+    ana.say({"text": "3号空压机昨天跳闸了", "at": "2026-03-04T07:00:00+08:00"})
+    assert ana.beliefs() == ["3号空压机2026-03-03跳闸了"]

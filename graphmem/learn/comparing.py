@@ -85,11 +85,21 @@ def _gives_another_value(pair: Pair) -> Relation | None:
     new, old = pair.new.beside(value), pair.old.beside(former)
     if _other_cases(new, old) or pair.names_others or _other_subjects(pair, new, old):
         return Relation.UNRELATED
+    rivals = {each.sort for each, _ in pair.rivals if each in new.gist.values and each is not value}
+    if (rivals and not (pair.later.changed or rivals <= {"weekday", "time"} > {value.sort})) or _counts_others(pair):
+        return Relation.UNRELATED  # such as two tiers of one rule
     if value.attribute:
         return _of_an_attribute(pair, new, old)
     if not new.shared and not (pair.later.changed and value.family is Family.SEVERAL and value.sort != NAME):
         return Relation.UNRELATED
     return _after_a_change(pair, new, old) if pair.later.changed else _with_no_word_of_change(pair, value, new, old)
+
+
+def _counts_others(pair: Pair) -> bool:
+    """14 vans and 19 drivers."""
+    value, former = pair.rivals[0]
+    sides = ((pair.new, value), (pair.old, former))
+    return value.sort == "amount" and all(any(0 <= x.phrase.start - v.end <= 1 for x in side.own) for side, v in sides)
 
 
 def _other_subjects(pair: Pair, new: Side, old: Side) -> bool:
@@ -102,8 +112,10 @@ def _other_subjects(pair: Pair, new: Side, old: Side) -> bool:
 def _of_an_attribute(pair: Pair, new: Side, old: Side) -> Relation:
     """Words before the attribute say whose it is: "my sister lives in York"."""
     value, former = pair.rivals[0]
-    if value.family is Family.ATTRIBUTE:
-        whose = any(each.phrase.start < given.start for side, given in ((new, value), (old, former)) for each in side.own)
+    if value.family is Family.ATTRIBUTE and value.sort != "owner":  # what is owned may follow
+        whose = any(
+            each.phrase.start < given.start for side, given in ((new, value), (old, former)) for each in side.own
+        )
         return Relation.UNRELATED if whose else Relation.REPLACES
     if not new.own and (not old.own or pair.later.changed):
         return Relation.REPLACES
@@ -121,19 +133,18 @@ def _after_a_change(pair: Pair, new: Side, old: Side) -> Relation:
 
 
 def _with_no_word_of_change(pair: Pair, value: Value, new: Side, old: Side) -> Relation:
-    rivals = [each for each, _ in pair.rivals if each in new.gist.values]
     if says("several", pair.later.text) and value.sort != "amount":
         return Relation.UNRELATED
-    if len(rivals) > 1 and {each.sort for each in rivals} != {"weekday", "time"}:  # such as two tiers of one rule
-        return Relation.UNRELATED
     measured = value.family is Family.SHAPE and value.sort not in ("weekday", "date", "label")
-    is_set = bool(says("sets_value", pair.later.text[: value.start]))
-    shortens = not old.narrows and any(each not in pair.later.names for each in new.shared) and _mostly_shared(old)
+    is_set = bool(says("sets_value", pair.later.text[: value.start])) or len(pair.rivals) > 1
+    shortens = A_CASE not in old.narrows and len(new.shared) > 1 and _mostly_shared(old)
     if not new.own and (not old.own or shortens) and (measured or is_set):
         return Relation.REPLACES
     if value.family is not Family.SHAPE and not is_set:
         return Relation.UNRELATED
-    undecided = (not new.own and not old.own) or (value.sort != "date" and _mostly_shared(new) and _mostly_shared(old))
+    if new.own and old.own and (value.sort in ("date", NAME) or new.narrows):
+        return Relation.UNRELATED
+    undecided = _mostly_shared(new) and (_mostly_shared(old) or not new.own)
     return Relation.CONFLICTS if undecided else Relation.UNRELATED
 
 

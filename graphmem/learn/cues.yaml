@@ -157,9 +157,9 @@ contrast:
   - \b(over|than|not|but|instead|rather|before|after|except|unless)\b|n't\b
   - 不|但|比|之?前|之?后|除
 change:
-  - \b(now|nowadays|these days|no longer|any ?more|instead|new|actually|correction|scratch that|i meant|as of|effective|from now on|going forward|starting|changed my mind)\b
+  - \b(now|nowadays|these days|no longer|any ?more|instead|new|actually|correction|scratch that|i meant|as of|effective|from (now|here) on|going forward|starting|changed my mind)\b
   - \b(moved|switched|changed|migrated|upgraded|downgraded|raised|lowered|increased|decreased|reduced|bumped|pushed|slipped|postponed|extended|rescheduled|shifted|relocated|transferred|promoted|renamed|replaced|swapped|updated|revised|cut|dropped|joined|took over|taken over|taking over|(went|gone|goes|is|are) (up|down) (to|from)|brought forward|stopped|quit|gave up|given up)\b
-  - 现在|如今|不再|以后|今后|[改换](成|为|到|用|了|由|坐|回|在|走)|[调提涨降升搬迁转推延挪切移](高|低|整|迟|期|前|长|换|移|级)?(到|至|为|成|去)|变成|变更|更正|说错|纠正|新的?|接手|跳槽|入职|放宽|收紧|缩短|戒
+  - 现在|如今|不再|以后|今后|[改换](成|为|到|用|了|由|坐|回|在|走)|[调提涨降升搬迁转推延挪切移砍缩](高|低|整|迟|期|前|长|换|移|级)?(到|至|为|成|去)|变成|变更|更正|说错|纠正|新的?|接手|交给|换人|搬家|跳槽|入职|放宽|收紧|缩短|戒
 addition:
   - \b(also|too|as well|another|second|additional(ly)?|besides|in addition|one of|on the side|part-time)\b
   - 也|还(?![是没在])|另一|第二|再加|之一|兼
@@ -192,8 +192,8 @@ several:
   - 爱好|兴趣|朋友|过敏|喜欢|会说
 # These say how something is put, and not what it is about.
 light:
-  - (use[sd]?|using|runs?|stands?|sits?|charg\w+|offers?|btw|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
-  - 使用|固定|就|喜欢|偏好|习惯|希望|需要|必须|一律|都|要|用|说|说过|强调|提醒|一遍|一次|开始|起|已经|目前|统一|说于|正式|通知
+  - (use[sd]?|using|runs?|stands?|sits?|charg\w+|kept|long|interval|period|actual|think|matters|offers?|btw|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
+  - 使用|时间|周期|那边|固定|就|喜欢|偏好|习惯|希望|需要|必须|一律|都|要|用|说|说过|强调|提醒|一遍|一次|开始|起|已经|目前|统一|说于|正式|通知
 # One of these sets a case apart from others.
 case:
   - ^(prod(uction)?|staging|test|dev|sandbox|domestic|international|overseas|internal|external|front-?end|back-?end|weekends?|weekdays?|nights?|summer|winter|inbound|outbound|personal|backup|primary|secondary|urgent|long-haul|short-haul|junior|senior)$

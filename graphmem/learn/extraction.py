@@ -28,9 +28,12 @@ class Extraction:
         if not self.llm or all(remark.form in (Form.PLEASANTRY, Form.QUOTED) for remark in found):
             return list(self._by_rules(turn, found))
         try:
-            return _by_llm(self.llm, turn, earlier, found)
+            proposed = _by_llm(self.llm, turn, earlier, found)
         except LlmUnavailable as cause:
             return [*self._by_rules(turn, found), Dropped("", f"The rules read it, and not the LLM: {cause}.")]
+        if proposed and all(isinstance(each, Dropped) for each in proposed):  # it saw something, and put it badly
+            return [*proposed, *self._by_rules(turn, found)]
+        return proposed or [Dropped("", "The LLM finds nothing in it to keep.")]
 
     def _by_rules(self, turn: Memory, found: list[Remark]) -> Iterator[Statement | Dropped]:
         asks = any(remark.form in (Form.QUESTION, Form.REQUEST) for remark in found)
@@ -52,11 +55,11 @@ def _by_llm(llm: Extractor, turn: Memory, earlier: Sequence[Memory], found: list
         reason = refusal(Remark(statement.quote, Form.QUOTED if statement.quote in quoted else Form.STATEMENT))
         kept.append(Dropped(statement.text, reason) if reason else statement)
     refused = [Dropped(text, reason) for text, reason in proposed.refused]
-    return [*kept, *refused] or [Dropped("", "The LLM finds nothing in it to keep.")]
+    return [*kept, *refused]
 
 
 def _statement(turn: Memory, remark: Remark, ruling: Ruling) -> Statement:
-    text = absolute(remark.text, turn.dated)
+    text = absolute(remark.text, turn.local_time)
     kind = _KINDS.get(ruling.keep_as or Sort.FACT, Kind.FACT)
     steps = remark.steps
     if not steps and (kind is Kind.PROCEDURE or (says("how_to", text) and says("sequence", text))):

@@ -70,13 +70,15 @@ def gist_of(text: str, attribute: str | None = None, value: str | None = None) -
     former = [match for match in cue("former").finditer(text) if changed or match[0].lstrip(", (").startswith("not")]
     plain = _blanked(text, [match.span(match.lastindex or 0) for match in former] + _spans(_SINCE, text))
     values = _with_known(plain, values_in(plain), attribute, value)
-    labels = [each for each in values if each.sort == LABEL and not cue("gives_value").search(plain[: each.start])]
+    labels = [each for each in values if each.sort == LABEL and not _is_given(plain, each, values)]
     spans = [(each.start, each.end) for each in values]
     values = tuple(each for each in values if each not in labels)
     around = _blanked(plain, spans + _spans(cue("change"), plain))
     question = understand(around)
     labelled = [Concept(Phrase(each.text, each.start, each.end), ((each.key,),), LABEL_WEIGHT) for each in labels]
-    concepts = sorted([*question.concepts, *labelled, *_marks(around, question.concepts)], key=lambda each: each.phrase.start)
+    concepts = sorted(
+        [*question.concepts, *labelled, *_marks(around, question.concepts)], key=lambda each: each.phrase.start
+    )
     concepts = [each for each in concepts if not cue("light").fullmatch(each.phrase.text)]
     names = [*(anchor.phrase for anchor in question.anchors), *(c.phrase for c in concepts if _is_rare(c))]
     given = list(_named_values(plain, names))
@@ -113,6 +115,13 @@ def _named_values(text: str, names: list[Phrase]) -> Iterator[Value]:
         if name.start >= end and (holds_a_post or cue("gives_value").search(text[: name.start])):
             yield Value(Family.SEVERAL, NAME, name.text, name.start, name.end)
         end = max(end, name.end)
+
+
+def _is_given(text: str, label: Value, values: tuple[Value, ...]) -> bool:
+    """The "bay 3" of "deliveries go to bay 3", but not of "the crane in bay 3 lifts 5 t"."""
+    before = text[: label.start]
+    placed = bool(cue("gives_value").search(before)) or bool(re.search(r"[放搬挪]$", before))
+    return placed and all(each.sort in (LABEL, "date") for each in values if each.start > label.start)
 
 
 def _marks(text: str, concepts: list[Concept]) -> Iterator[Concept]:

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from graphmem.model.fields import Body, Line, Moment, Scope, example
+from graphmem.model.fields import Body, Line, LocalMoment, Scope, example
 from graphmem.model.turns import Outcome, Speaking
 
 MOST_TURNS = 2000
@@ -33,7 +33,7 @@ class NewTurn(Body):
     id: Annotated[Line | None, BeforeValidator(_id)] = Field(default=None, description="Unique in its conversation.")
     speaker: Line
     role: Annotated[Speaking, BeforeValidator(_role)] = Speaking.USER
-    at: Moment | None = Field(default=None, description="When it was said. Default: now.")
+    at: LocalMoment | None = Field(default=None, description="When it was said, in the speaker's zone. Default: now.")
     text: Words = ""
     tool_calls: list[NewToolCall] = Field(default=[], max_length=100)
 

@@ -7,10 +7,12 @@ from functools import cached_property
 
 from graphmem.learn.cues import says
 from graphmem.learn.gist import NAME, Gist, Person
+from graphmem.learn.numbers import numbers_in
 from graphmem.learn.values import Value
+from graphmem.recall.lexicon import commonness
 from graphmem.recall.question import Concept
 from graphmem.text.describe import whole_word
-from graphmem.text.terms import HAN, name_key
+from graphmem.text.terms import HAN, HAN_RUN, name_key
 
 A_CASE = "for"  # stands for what a qualifier narrows, where that is the whole statement
 
@@ -144,10 +146,23 @@ def weight(concepts: Iterable[Concept]) -> float:
 
 
 def _holds(gist: Gist, concept: Concept) -> bool:
-    return concept.found_in(gist.terms)
+    """Chinese is cut into words unevenly: 组周会 holds 周会. 二号线 does not hold 一号线."""
+    words = concept.phrase.text
+    loosely = len(words) > 2 and HAN_RUN.fullmatch(words) and not numbers_in(words)
+    return concept.found_in(gist.terms) or bool(loosely and words[-2:] in gist.terms and commonness(words) < 1)
+
+
+def _one_amount(first: Value, second: Value) -> bool:
+    """One of them leaves out the unit."""
+    bare = [each.key for each in (first, second) if each.key.isdecimal()]
+    return bool(bare) and all(re.findall(r"-?[\d.]+", each.key) == bare[:1] for each in (first, second))
 
 
 def _gives(gist: Gist, value: Value) -> bool:
-    if any(each.key == value.key for each in gist.values):
+    if any(each.key == value.key or _one_amount(each, value) for each in gist.values):
         return True
-    return value.sort == NAME and name_key(value.text) in name_key(gist.text, None) and value.text.replace(" ", "").isalpha()
+    return (
+        value.sort == NAME
+        and name_key(value.text) in name_key(gist.text, None)
+        and value.text.replace(" ", "").isalpha()
+    )

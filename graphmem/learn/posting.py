@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from graphmem.learn.inputs import NewTurn, NewTurns
 from graphmem.memory.create import CAPTION
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet
-from graphmem.model.clock import now
+from graphmem.model.clock import instant, now
 from graphmem.model.errors import Stale
 from graphmem.model.ids import digest
 from graphmem.model.memory import Authority, Kind, Memory
@@ -82,7 +82,8 @@ def _drafted(caller: Caller, thread: Thread, turn_id: str, turn: NewTurn, retent
         authority=_authority(caller, turn.role),
         source=turn.speaker,
         recorded_at=received,
-        valid_from=turn.at or received,
+        valid_from=instant(turn.at or received),
+        offset=_seconds_ahead(turn.at),
         expires_at=received + retention,
         conversation=thread.conversation,
         turn_id=turn_id,
@@ -90,6 +91,10 @@ def _drafted(caller: Caller, thread: Thread, turn_id: str, turn: NewTurn, retent
         speaker=turn.speaker,
         calls=tuple(ToolCall(**call.model_dump()) for call in turn.tool_calls),
     )
+
+
+def _seconds_ahead(moment: datetime | None) -> int | None:
+    return int(offset.total_seconds()) if moment and (offset := moment.utcoffset()) else None
 
 
 def _authority(caller: Caller, role: Speaking) -> Authority:

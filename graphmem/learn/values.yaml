@@ -29,7 +29,7 @@ attributes:
     - (?<!现)在(?!家|一|公司|办公室|周)(?P<v>[\u4e00-\u9fffA-Za-z]{2,12}?)(?:工作|上班|任职)(?![日时中])|(?:跳槽?[到去]|入职|就职于|供职于)了? ?(?P<v>{name})
   home:
     - '\b(?:live|lives|living)(?: now)? in (?P<v>{name})|(?:\b(?:moved house|relocated)|(?:(?<=\bI )|(?<=\bI''ve )|(?<=\bI have ))(?:just |recently )?moved(?: back)?) to (?P<v>{name})'
-    - (?:住在|家住|定居在?|搬家?[到去]了?)(?P<v>{name})
+    - (?:住在|家住|(?<=现在)住|(?<=我)住(?![酒宿院的])|定居在?|搬家?[到去]了?)(?P<v>{name})
   manager:
     - '\b(?:line )?(?<!account )(?<!project )(?<!product )(?:manager|boss|supervisor){is}(?P<v>{name})|\breport(?:s|ing)?(?: now)? (?:directly )?to (?P<v>{name})(?<!PDF)'
     - (?P<v>{name}) is (?:now )?(?=my (?:new )?(?:line )?(?:manager|boss|supervisor)\b)
@@ -49,6 +49,8 @@ attributes:
     - 邮箱(?:地址)?{is}?(?P<v>{email})
   owner:
     - \b(?:owner{is}|owned by )(?P<v>{name})
+    - (?P<v>{name}) (?:now )?(?:owns|covers|handles|looks after|is (?:now )?(?:responsible for|in charge of)|(?:has taken|took|is taking|takes) over)\b|\bis (?:now )?(?P<v>{name})(?<='s)
+    - (?:[交转移]+给|改由|换成?由)(?P<v>[\u4e00-\u9fff]{2,3}?)(?:负责|管|了|$)|(?:^|(?<=[，。； ]))(?P<v>[\u4e00-\u9fff]{2,3})(?:现在)?(?:接手了?|负责)
     - 负责人{is}(?P<v>{name})|[由归](?P<v>[\u4e00-\u9fff]{2,3})(?:来)?(?:负责|管)
   industry:
     - \bindustry{is}(?P<v>{text})
@@ -102,7 +104,7 @@ shapes:
   money: '[$€£¥￥] ?{number} ?[km]?\b|(?:eur|usd|gbp|rmb) ?{number}[km]?|{number} ?[km]? ?(?:euros?|dollars?|pounds?|quid|eur|usd|gbp|rmb)\b|(?:{number}|{numeral}) ?(?:[万亿](?:元|块|美元|欧元)?|元|块钱?|美元|欧元)|(?<![\w-]){number}k\b'
   percentage: '{number} ?(?:%|％|percent)|(?:{number}|{numeral})折|百分之{numeral}'
   duration: >-
-    \bnet[ -]?\d+(?: days)?|(?:(?<![a-z\d-]){number}|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty))[ -]?(?:working |business )?(?:ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|years?)\b|(?:{number}|{numeral}) ?个?(?:毫秒|秒|分钟|小时|工作日|天|周|星期|个月|年)
+    \bnet[ -]?\d+(?: days)?|(?:(?<![a-z\d-]){number}|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty))[ -]?(?:working |business )?(?:ms|(?<=\d)s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|years?)\b|(?:{number}|{numeral}) ?个?(?:毫秒|秒|分钟|小时|工作日|天|周|星期|个月|年)
   label: >-
     \b(?:room|floor|level|line|dock|bay|desk|building|zone|gate|rack|aisle|ward|site|phase|tier|shift|unit|door|port|ext|extension) ?#?(?:[a-z]?-?\d[\w-]*|(?-i:[A-Z])\b)|\b(?:\d+(?:st|nd|rd|th)|ground|first|second|third|fourth|fifth|sixth|top) floor|^(?:the )?[a-z]{3,} #?\d+(?= (?:is|was|has|got|runs|needs|goes|takes)\b)|(?:[a-z]?\d+|{numeral}|[a-z])(?:号(?:线|楼|库|仓|门|机|车间)?|楼|层|栋|区|车间|线|会议室|室)
   amount: >-

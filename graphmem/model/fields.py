@@ -22,6 +22,10 @@ def _in_utc(moment: datetime) -> datetime:
     return instant(moment)
 
 
+def _zoned(moment: datetime) -> datetime:
+    return moment if moment.tzinfo and 1 < moment.year < 9999 else _in_utc(moment)
+
+
 def _not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("it is blank")
@@ -29,6 +33,7 @@ def _not_blank(text: str) -> str:
 
 
 Moment = Annotated[datetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]
+LocalMoment = Annotated[datetime, BeforeValidator(_written_out), AfterValidator(_zoned)]  # keeps its offset
 Scope = Annotated[str, AfterValidator(checked_scope)]
 Id = Annotated[str, Field(max_length=100)]
 Line = Annotated[str, Field(max_length=255), AfterValidator(_not_blank)]

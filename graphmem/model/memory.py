@@ -1,7 +1,7 @@
 """Memories and the links between them."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from enum import StrEnum
 from typing import Any, Self
 
@@ -115,6 +115,7 @@ class Memory:
     conversation: str | None = None  # as its caller calls it
     turn_id: str | None = None  # likewise
     place: int | None = None  # in its conversation, from 1
+    offset: int | None = None  # the seconds by which its speaker's clock is ahead of UTC
     role: Speaking | None = None
     calls: tuple[ToolCall, ...] = ()
     decisions: tuple[Decision, ...] = ()  # empty until it is learned from
@@ -140,6 +141,11 @@ class Memory:
     @property
     def dated(self) -> datetime:
         return self.valid_from or self.recorded_at
+
+    @property
+    def local_time(self) -> datetime:
+        """What "yesterday" is counted from."""
+        return self.dated.astimezone(timezone(timedelta(seconds=self.offset or 0)))
 
     @property
     def deleted_at(self) -> datetime | None:

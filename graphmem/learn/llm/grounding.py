@@ -34,7 +34,7 @@ class _Evidence:
     names: tuple[str, ...]  # where names may come from
 
     def dated(self, text: str) -> str:
-        return absolute(text, self.turn.dated)
+        return absolute(text, self.turn.local_time)
 
     def has_name(self, words: str) -> bool:
         return not inventions.states_a_value(words) and any(holds(each, words) for each in self.names)
@@ -69,8 +69,8 @@ def _evidence(quote: str, turn: Memory, earlier: Sequence[Memory]) -> _Evidence:
     outside = "\n".join(each.text for each in remarks(turn.text) if each.form is Form.QUOTED)
     if any(holds(outside, clause) for clause in clauses(said)):
         raise Ungrounded("It is quoted from outside the conversation, so it is evidence only.")
-    dated = absolute(said, turn.dated)
-    values = "\n".join([said, dated, absolute(quote, turn.dated)])
+    dated = absolute(said, turn.local_time)
+    values = "\n".join([said, dated, absolute(quote, turn.local_time)])
     return _Evidence(turn, quote, said, dated, values, (turn.text, *(each.text for each in earlier)))
 
 
