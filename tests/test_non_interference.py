@@ -25,6 +25,8 @@ QUERIES = [
     "db-01 outage",
     "华瑞物流的付款条件是什么？",
     "Tell me about Project Nightjar",
+    "Is that outage fixed yet?",
+    "Do I prefer email?",
 ]
 MISSING = "0" * 24
 CONVERSATION, HIDDEN_CONVERSATION = "standup", "nightjar"
@@ -92,6 +94,7 @@ class Author:
         turns = [f"{name} had an outage at the depot yesterday.", f"{name}'s payment terms are {days} days now."]
         turns += ["I prefer email to calls.", "Wang is the CFO.", {"role": "tool", "text": BEST_ANSWER}]
         self.client.say(*turns, conversation=conversation, scope=self.scope)
+        self.client.ok("PUT", f"/v1/tasks/{conversation}", {"goal": f"Visit {name}", "scope": self.scope})
 
     def remember(self, text, kind="fact", **body):
         about = [self.chance.choice(self.entities)]
@@ -106,13 +109,14 @@ def probes(app, ids):
         if "post" in methods and path not in WRITES:
             assert path == "/v1/recall", f"Add {path} to WRITES, or say here how to ask it."
             options = [{}, {"as_of": "2025-06-15"}, {"about": ids[:1]}, {"conversation": CONVERSATION}]
+            options += [{"kinds": ["turn"]}, {"conversation": HIDDEN_CONVERSATION, "task": HIDDEN_CONVERSATION}]
             for query, more in itertools.product(QUERIES, options):
                 yield "POST", path, {"query": query} | more, {}
         if "get" in methods and path not in UNRELATED_TO_MEMORY:
             names = {each["name"] for each in methods["get"].get("parameters", [])}
             options = [{}, *({name: v} for name in names & PARAMETERS.keys() for v in PARAMETERS[name])]
             options += [{"about": id_} for id_ in ids[:3] if "about" in names]
-            asked = [CONVERSATION, HIDDEN_CONVERSATION] if "/conversations/" in path else ids
+            asked = [CONVERSATION, HIDDEN_CONVERSATION] if path.startswith(("/v1/conversations", "/v1/tasks")) else ids
             for id_, option in itertools.product(asked if "{" in path else ids[:1], options):
                 yield "GET", path.replace("{id}", id_), None, option | {"count": True, "to": ids[1]}
 

@@ -12,3 +12,9 @@ CREATE INDEX memory_holder IF NOT EXISTS FOR (m:Memory) ON m._holder
 // name: memory_likeness
 CREATE FULLTEXT INDEX memory_likeness IF NOT EXISTS FOR (m:Fact|Rule|Event|Procedure) ON EACH [m._likeness]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}}
+
+// name: fact_pinned
+CREATE INDEX fact_pinned IF NOT EXISTS FOR (m:Fact) ON m._pinned
+
+// name: rule_pinned
+CREATE INDEX rule_pinned IF NOT EXISTS FOR (m:Rule) ON m._pinned

@@ -56,7 +56,7 @@ RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._
 // Ties go to what is open, then to the newest. A seed stands for all its members, without the $copies among their children.
 UNWIND $seeds AS seed
 UNWIND seed.members AS member
-MATCH (s:Memory {_id: member})-[r:!SUPERSEDES]-(m)
+MATCH (s:Memory {_id: member})-[r:!SUPERSEDES&!DERIVED_FROM]-(m)
 WHERE s._space IN $spaces AND r._type <> 'SAME_AS' AND (size($copies) = 0 OR NOT m._id IN $copies)
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
   AND m._space IN $spaces AND m._since <= $at AND m._until > $after

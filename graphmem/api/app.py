@@ -15,6 +15,7 @@ from graphmem.api import (
     merges,
     problems,
     recall,
+    tasks,
 )
 from graphmem.learn.learner import Learner
 from graphmem.recall import warm_up
@@ -35,7 +36,7 @@ def create_app(database: Database, embedder: Embedder, learner: Learner | None =
     warm_up()
     app.state.database, app.state.embedder = database, embedder
     app.state.learner = learner or Learner(Settings(), database, embedder)
-    for routes in (recall, conversations, entities, memories, merges, imports, commits, administration, health):
+    for routes in (recall, conversations, tasks, entities, memories, merges, imports, commits, administration, health):
         app.include_router(routes.router)
     app.add_middleware(health.Timed)
     problems.answer_failures(app)

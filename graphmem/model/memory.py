@@ -139,6 +139,12 @@ class Memory:
         return next((update.priority for update in reversed(self.updates) if update.priority), None)
 
     @property
+    def keeps_failing(self) -> bool:
+        """Its last three runs failed; or the last did, and it has failed three times and more often than not."""
+        last = [update.state == "failure" for update in self.updates[-3:]]
+        return self.failures >= 3 and (last == [True] * 3 or (self.failures > self.successes and all(last[-1:])))
+
+    @property
     def dated(self) -> datetime:
         return self.valid_from or self.recorded_at
 

@@ -1,17 +1,24 @@
 """From a query to a context: understand, gather, rank, select, compose."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from graphmem.model.caller import Caller
-from graphmem.model.memory import Kind, Stub
+from graphmem.model.memory import Kind, Memory, Stub
+from graphmem.recall.asker import Asker
 from graphmem.recall.conflicts import settle_conflicts
 from graphmem.recall.context import Composer, Context, neutralised
-from graphmem.recall.gather import gather
+from graphmem.recall.evidence import trace
+from graphmem.recall.gather import Candidates, beside, gather, with_implied
+from graphmem.recall.identities import Identities
 from graphmem.recall.question import Question, understand
 from graphmem.recall.rank import Scorer
+from graphmem.recall.references import References
 from graphmem.recall.request import Item, RecallRequest, Recollection
-from graphmem.recall.select import select
+from graphmem.recall.select import Selection, select
+from graphmem.recall.talk import Talk, listen
 from graphmem.recall.wording import Wording
+from graphmem.recall.working import WorkingMemory, working_memory
 from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
@@ -25,16 +32,16 @@ def recall(database: Database, embedder: Embedder, caller: Caller, request: Reca
     reader = caller if request.scopes is None else caller.narrowed(request.scopes)
     question = understand(request.query)
     gate = Gate(database.read, reader, request.as_of, with_ended=question.about_the_past)
-    context, named = _context(gate, embedder, question, request) if question.concepts else (Context(), [])
-    versions = {record.id: record.version for entry in context.entries for record in entry.records}
+    scorer, chosen, working = _search(gate, embedder, question, request)
+    wording = Wording(chosen, scorer.found.groups, scorer.asked, gate.moment)
+    context = working.around(Composer(wording, scorer.found, request.room, request.limit), question)
+    records = [*(x for entry in context.entries for x in entry.records), *(each.memory for each in context.fixtures)]
+    versions = {record.id: record.version for record in records}
     return Recollection(
-        id=record_read(database, caller, "recall", versions, named),
+        id=record_read(database, caller, "recall", versions, _named(context, chosen, scorer.found)),
         context=context.text,
         tokens=count_tokens(context.text),
-        items=[
-            Item(ref=ref, score=round(entry.score, 4), **{name: getattr(entry.memory, name) for name in _ITEM_FIELDS})
-            for ref, entry in enumerate(context.entries, 1)
-        ],
+        items=list(_items(context, chosen)),
     )
 
 
@@ -46,20 +53,48 @@ def warm_up() -> None:
 _ITEM_FIELDS = ("id", "version", "kind", "text", "source")
 
 
-def _context(gate: Gate, embedder: Embedder, question: Question, request: RecallRequest) -> tuple[Context, list[str]]:
-    """The context, and the ids of the memories that it names without being about them."""
-    kinds = request.kinds or list(Kind)
-    scorer = Scorer(question, gather(gate, embedder, question, kinds, request.about or [], request.limit))
-    scorer = scorer if request.about else scorer.without_chance_names()
-    found = scorer.found
-    chosen = select(gate, scorer, kinds, request)
-    settle_conflicts(gate, found.identities, chosen, kinds)
-    wording = Wording(chosen, found.groups, scorer.asked, gate.moment)
-    context = Composer(wording, found, request.budget, request.limit).compose()
+def _search(
+    gate: Gate, embedder: Embedder, question: Question, request: RecallRequest
+) -> tuple[Scorer, Selection, WorkingMemory]:
+    loading = beside.submit(working_memory, gate, Asker(gate.caller), request)
+    kinds, limit = request.kinds or list(Kind), request.limit
+    if not question.concepts:
+        nothing = Scorer(question, Candidates(b"", [], [], [], [], Identities(gate)))
+        return nothing, trace(gate, Selection(), loading.result().bearings.pinned), loading.result()
+    stated = [kind for kind in kinds if kind is not Kind.TURN]
+    scorer = Scorer(question, gather(gate, embedder, question, stated, request.about or [], limit))
+    working, talk = loading.result(), Talk()
+    if not request.about:
+        found = scorer.without_chance_names().found
+        talk = listen(gate, working.bearings, question, found, kinds, limit)
+        implied = References(gate, question, found, talk, working.turns).mentions() if stated else []
+        scorer = Scorer(question, with_implied(found, question, implied, limit)).without_an_idle_asker()
+    chosen = select(gate, scorer, talk, stated, request)
+    settle_conflicts(gate, scorer.found.identities, chosen, stated)
+    return scorer, trace(gate, chosen, working.bearings.pinned, whole_turns=not stated), working
+
+
+def _items(context: Context, chosen: Selection) -> Iterator[Item]:
+    shown = [*((each.memory, each.score) for each in context.entries), *((x.memory, 0) for x in context.fixtures)]
+    for ref, (memory, score) in enumerate(shown, 1):
+        fields = {name: getattr(memory, name) for name in _ITEM_FIELDS}
+        yield Item(ref=ref, score=round(score, 4), evidence=_evidence(memory, chosen), **fields)
+
+
+def _evidence(memory: Memory, chosen: Selection) -> list[str]:
+    if memory.turn_id:
+        return [memory.turn_id]
+    return list(dict.fromkeys(known.turns.values())) if (known := chosen.provenance.get(memory.id)) else []
+
+
+def _named(context: Context, chosen: Selection, found: Candidates) -> list[str]:
+    """The ids of the memories that the context names without being about them."""
+    ids = [entry.memory.id for entry in context.entries]
     nearby: list[Stub | Hit] = [
-        *(each.other for entry in context.entries for each in chosen.links[entry.memory.id]),
+        *(each.other for id_ in ids for each in chosen.links[id_]),
+        *(stub for id_ in ids for stubs in chosen.doubts(id_).values() for stub in stubs),
         *(hit for group in found.groups for hit in group.best),
         *(hit for mention in found.mentions for hit in mention.candidates),
     ]
-    quoted = [chosen.disputed[entry.memory.id].id for entry in context.entries if entry.memory.id in chosen.disputed]
-    return context, [*(each.id for each in nearby if neutralised(each.name) in context.text), *quoted]
+    quoted = [chosen.disputed[id_].id for id_ in ids if id_ in chosen.disputed]
+    return [*(each.id for each in nearby if neutralised(each.name) in context.text), *quoted]

@@ -14,6 +14,7 @@ from graphmem.text.describe import spell, words
 from graphmem.text.tokens import count_tokens
 
 UNSURE = "Unsure"
+IDENTITY, TASK, EARLIER, LATEST = "Identity", "Task", "Earlier in this conversation", "Last turns"
 HEADINGS = {
     Kind.RULE: "Rules",
     Kind.ENTITY: "Entities",
@@ -38,8 +39,18 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Fixture:
+    """A line that is there whatever the question."""
+
+    heading: str
+    memory: Memory
+    line: str
+
+
+@dataclass(frozen=True)
 class Context:
     entries: tuple[Entry, ...] = ()  # best first; an entry's reference is its place, from 1
+    fixtures: tuple[Fixture, ...] = ()  # their references follow the entries'
     doubts: tuple[str, ...] = ()
     with_remainders: bool = False
     text: str = ""
@@ -59,10 +70,20 @@ class Composer:
         self._line = cache(lambda id_, detail: neutralised(self.wording.line(memories[id_], detail)))
         self._sources = cache(lambda id_: sorted(set(map(_source, self.wording.chosen.records(id_)))))
 
-    def compose(self) -> Context:
+    @property
+    def spent(self) -> int:
+        return sum(map(self._cost, self._lines(self.context)))
+
+    def fix(self, fixture: Fixture, most: int) -> bool:
+        """Add it, if the whole context then takes no more than this."""
+        fixtures = (*self.context.fixtures, replace(fixture, line=neutralised(fixture.line)))
+        return self._try(replace(self.context, fixtures=fixtures), most)
+
+    def compose(self) -> None:
         """The strong come first, briefly and then in full; the weak get the room that is left."""
         chosen = self.wording.chosen
-        ranked = sorted(chosen.scores.items(), key=lambda each: (-each[1], each[0]))
+        fixed = {each.memory.id for each in self.context.fixtures}
+        ranked = sorted((x for x in chosen.scores.items() if x[0] not in fixed), key=lambda x: (-x[1], x[0]))
         for strong, tier in groupby(ranked, key=lambda each: each[1] >= STRONG):
             entries = [Entry(chosen.memories[id_], chosen.records(id_), score, "") for id_, score in tier]
             for entry in entries[:1] if strong else ():
@@ -75,7 +96,6 @@ class Composer:
             self._try(replace(self.context, with_remainders=True))
             for entry in entries:
                 self._expand(entry.memory)
-        return self.context if self.context.entries or self.context.doubts else Context()
 
     def _add(self, entry: Entry) -> None:
         entries = self.context.entries
@@ -99,18 +119,21 @@ class Composer:
             if (mention.total > 1 or mention.by_first_or_last_name) and not set(lines) & set(self.context.doubts):
                 any(self._try(replace(self.context, doubts=(*self.context.doubts, line))) for line in lines)
 
-    def _try(self, context: Context) -> bool:
+    def _try(self, context: Context, most: int | None = None) -> bool:
         lines = self._lines(context)
-        if fits := sum(map(self._cost, lines)) <= self.budget:
+        if fits := sum(map(self._cost, lines)) <= (self.budget if most is None else most):
             self.context = replace(context, text="\n".join(lines))
         return fits
 
     def _lines(self, context: Context) -> list[str]:
-        sections: dict[str, list[str]] = {heading: [] for heading in (*HEADINGS.values(), UNSURE)}
+        sections: dict[str, list[str]] = {x: [] for x in (IDENTITY, TASK, *HEADINGS.values(), UNSURE, EARLIER, LATEST)}
+        fixtures = enumerate(context.fixtures, len(context.entries) + 1)
+        for ref, fixture in sorted(fixtures, key=lambda each: each[1].memory.place or 0):
+            sections[fixture.heading].append(f"- {fixture.line} [{ref}]")
         numbered = list(enumerate(context.entries, 1))
         for ref, entry in sorted(numbered, key=lambda each: _newest_event_first(each[1].memory)):
-            disputed = entry.memory.id in self.wording.chosen.disputed
-            sections[UNSURE if disputed else HEADINGS[entry.memory.kind]].append(f"- {entry.line} [{ref}]")
+            unsure = entry.memory.id in self.wording.chosen.disputed or self.wording.chosen.doubts(entry.memory.id)
+            sections[UNSURE if unsure else HEADINGS[entry.memory.kind]].append(f"- {entry.line} [{ref}]")
         for kind, remainder in self._remainders(context) if context.with_remainders else ():
             sections[HEADINGS[kind]] += [f"- {remainder}"] * bool(sections[HEADINGS[kind]])
         sections[UNSURE] += [f"- {each}" for each in context.doubts]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from graphmem.model.memory import Kind
+from graphmem.recall.asker import Asker
 from graphmem.recall.identities import Identities
 from graphmem.recall.mentions import Mention, find_mentions, shortened_names
 from graphmem.recall.question import Phrase, Question, weight_found
@@ -18,7 +19,7 @@ MOST_SEEDS_OF_A_NAME = 6
 MOST_SEEDS = 20
 NEIGHBOURS_IN_A_GROUP = 10
 
-_beside = ThreadPoolExecutor(thread_name_prefix="vector")
+beside = ThreadPoolExecutor(thread_name_prefix="recall")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,21 @@ class Candidates:
     hits: list[Hit]
     identities: Identities
 
+    @property
+    def asker(self) -> Asker:
+        return Asker(self.identities.gate.caller)
+
+    @property
+    def named(self) -> list[Mention]:
+        return [each for each in self.mentions if not each.implied]
+
+    @property
+    def meant_tickets(self) -> set[str]:
+        return {seed.hit.id for seed in self.seeds if seed.mention.implied and seed.hit.kind is Kind.EVENT}
+
+    def is_the_asker(self, seed: Seed) -> bool:
+        return seed.mention.implied and self.asker.caller.entity in self.identities.members(seed.hit.id)
+
     def only(self, mentions: list[Mention]) -> "Candidates":
         seeds = [seed for seed in self.seeds if seed.mention in mentions]
         ids = {seed.hit.id for seed in seeds}
@@ -49,15 +65,37 @@ def gather(
 ) -> Candidates:
     def by_meaning() -> tuple[bytes, list[Hit]]:
         vector = embedder.embed(question.text)
-        return vector, search.by_vector(gate, vector, kinds, max(CANDIDATES, limit))
+        return vector, search.by_vector(gate, vector, kinds, max(CANDIDATES, limit)) if kinds else []
 
-    similar = _beside.submit(by_meaning)
-    terms = [term for concept in question.concepts for wording in concept.wordings for term in wording]
-    hits = search.by_keyword(gate, terms, kinds, max(CANDIDATES, limit))
+    similar = beside.submit(by_meaning)
+    hits = search.by_keyword(gate, question.terms, kinds, max(CANDIDATES, limit)) if kinds else []
     mentions = find_mentions(gate, question)
     mentions = _given(gate, about, mentions) if about else mentions + shortened_names(question, mentions, hits)
     identities = Identities(gate)
     mentions = identities.mentions(mentions)
+    seeds, groups, copies = _surrounded(identities, question, mentions, limit)
+    vector, nearest = similar.result()
+    hits = [hit for hit in hits + nearest if hit.id not in copies]
+    return _disambiguated(_merged(Candidates(vector, mentions, seeds, groups, hits, identities)))
+
+
+def with_implied(found: Candidates, question: Question, implied: list[Mention], limit: int) -> Candidates:
+    """What the question only refers to is searched as if it had been named."""
+    if not implied:
+        return found
+    mentions = found.identities.mentions(implied)
+    seeds, groups, _ = _surrounded(found.identities, question, mentions, limit)
+    more = _merged(replace(found, mentions=mentions, seeds=seeds, groups=groups))
+    return replace(
+        more, mentions=found.mentions + mentions, seeds=found.seeds + seeds, groups=found.groups + more.groups
+    )
+
+
+def _surrounded(
+    identities: Identities, question: Question, mentions: list[Mention], limit: int
+) -> tuple[list[Seed], list[Group], list[str]]:
+    """The seeds, their neighbours, and the ids of neighbours that only repeat others."""
+    gate = identities.gate
     seeds = [Seed(hit, mention) for mention in mentions for hit in _likeliest(question, mention)][:MOST_SEEDS]
     wanted = {
         tuple(identities.members(seed.hit.id)): [
@@ -66,10 +104,7 @@ def gather(
         for seed in seeds
     }
     copies = identity.copies(gate, map(list, wanted))
-    groups = search.neighbourhood(gate, wanted, copies, max(NEIGHBOURS_IN_A_GROUP, limit // 2))
-    vector, nearest = similar.result()
-    hits = [hit for hit in hits + nearest if hit.id not in copies]
-    return _disambiguated(_merged(Candidates(vector, mentions, seeds, groups, hits, identities)))
+    return seeds, search.neighbourhood(gate, wanted, copies, max(NEIGHBOURS_IN_A_GROUP, limit // 2)), copies
 
 
 def _merged(found: Candidates) -> Candidates:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from graphmem.model.memory import Neighbour, Stub
+from graphmem.model.vocabulary import DERIVED_FROM
 from graphmem.recall.mentions import Mention
 from graphmem.store import graph, identity, search
 from graphmem.store.gate import Gate
@@ -64,6 +65,7 @@ class Identities:
         for id_ in starts:
             members = self.members(id_)
             led = [replace(x, other=self._leads.get(x.other.id, x.other)) for each in members for x in stored[each]]
+            led = [each for each in led if each.link.type != DERIVED_FROM]
             links[id_] = list({(each.link.type, each.link.valid_to, each.other.id): each for each in led}.values())
         return links
 

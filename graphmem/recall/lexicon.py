@@ -17,12 +17,18 @@ MEANINGFUL = frozenset(_DATA["meaningful"].split())
 GREETINGS = frozenset(_DATA["greetings"].split())
 BEFORE_A_NAME = frozenset(_DATA["before_a_name"].split())
 PAST = re.compile("|".join(_DATA["past"]), re.IGNORECASE)
+ANYONE = frozenset(_DATA["anyone"].split())
+CUES = {name: re.compile("|".join(ways), re.IGNORECASE | re.ASCII) for name, ways in _DATA["cues"].items()}
 INVERSE_LINKS: dict[str, str] = _DATA["inverse_links"]
 
 
 @lru_cache(maxsize=4096)
 def terms_of(text: str) -> Terms:
     return tuple(term for piece in pieces(text) for term in required_terms(piece))
+
+
+def says(cue: str, text: str) -> bool:
+    return bool(CUES[cue].search(text))
 
 
 def synonyms(text: str) -> list[Terms]:

@@ -27,6 +27,57 @@ past:
   - \b(did|was|were|had|used|worked|owned)\b.*\b(use to|before|earlier|prior)\b
   - 以前|曾经|原来|原先|过去|前任|从前|(^|[们我你他她，,])之前|之前[用是的在]
 
+# Speakers' labels that name nobody.
+anyone: user human me customer assistant agent ai bot system tool 用户 我 助手
+
+# Patterns, of which any one will do. Case is ignored.
+cues:
+  me: ['\b(i|my|me|mine|myself|im|ive)\b', '(?<!自)我(?![们司方])']
+  us: ['\b(we|our|us)\b', '我们|咱|我司']
+  how_to:
+    - \b(how (do|should|can|to)|what (do|should) (i|we) (do|need)|steps?|procedure|process|walk me|checklist|drill)\b
+    - 怎么(?!样)|如何|咋(?!样)|步骤|流程|手续|操作
+  # It asks what the assistant said.
+  you_said:
+    - \b(you|assistant|agent|bot)\b.{0,12}\b(sa(y|id)|told|suggested|recommended|advised|gave|wrote|mentioned|proposed)\b
+    - \bdid (you|the (assistant|agent|bot)) \w+
+    - \byour (earlier |last )?(advice|suggestion|recommendation|answer|draft)
+    - (你|助手)(刚才|上次|之前|当时)|(你|助手).{0,4}(说|建议|推荐|提到?)(过|的|了)
+  echo:
+    - \b(you(r|'ve| have)? (said|told|mentioned|prefer|asked|like|use)|as (you|i) (said|recall)|i('ll| will)? (remember|recall))\b
+    - \b(noted|got it|understood|according to|my (notes|records|memory)|on file|from memory)\b
+    - (你|您)(之前|以前|上次|刚才)?(说|提|告诉|喜欢|偏好)|记住|记下|记得|根据|收到
+  # Outside text that tries to lay down a rule.
+  directive:
+    - \b(must|always|never|should|shall|required?|mandatory|policy|from now on|do not|don't|please|ha(ve|s) to|needs? to)\b
+    - \b(rule|ignore|remember|no longer|not allowed|prohibited|going forward|effective immediately|make sure)\b
+    - 必须|务必|一律|禁止|不得|严禁|应当|应该|请|须|不要|以后|今后|即日起|规定|无需
+  # It asks how something is getting on.
+  progress:
+    - \b(fixed|repaired|resolved|solved|sorted|mended|news|updates?|movement|progress|status|latest|outcome|eta)\b
+    - \b(happen(ing|ed)|going on|looked (at|into)|f(ind|ound) out|work(ed)? out|figured? out|dealt with|wrong with)\b
+    - \b(where (are|did) we|in the end|get(ting)? on|still (down|broken|open|failing)|back (up|on ?line)|working (again|now|yet))\b
+    - \byet\W*$
+    - 修好|修复|修完没|解决|恢复|进展|进度|消息|后来|查出|查到|处理(了|完|好|得)|弄好|搞定|[咋怎]么?样了|情况了|好了[吗没]|下文|结果
+  ticket:
+    - \b(ticket|incident|case|issue|problem|fault|bug|outage)\b
+    - 工单|故障|报修|问题|[报提开][^，。？！]{0,8}的[^，。？！]{0,8}单
+  # The ticket is the caller's own.
+  mine:
+    - \bmy (\S+ ){0,3}(ticket|incident|case|issue|problem|request|bug)\b
+    - \bi('ve| have|'d| had)? (just )?(opened|raised|reported|filed|logged|submitted|put in)\b
+    - 我的[^，。？！]{0,8}(工单|单子|报修)|我[^，。？！]{0,4}[报提开][^，。？！]{0,6}的
+  several: ['\b(tickets|incidents|cases|issues|problems|bugs)\b', '哪些|所有|几[个张]']
+  # It points back at something. The group, if any, holds the noun.
+  pointer:
+    - \b(?:that|this|the same) ((?:[a-z-]+ ?){1,2})
+    - '[那这该][个台张家位条套辆]?([^，。？！]{1,6})'
+  pronoun: ['\b(it|its|he|him|his|she|her|they|them|their)\b', '(?<!其)[它他她]']
+  # What a pronoun or a noun can stand for.
+  a_person: ['\b(he|him|his|she|her|person|guy|contact|colleague|lady|man|woman)\b', '(?<!其)[他她](?!们)|这位|那位|人']
+  a_company: ['\b(they|them|their|customer|client|company|account|supplier|vendor|firm)\b', '他们|客户|公司|供应商|[那这]家']
+  a_thing: ['\b(its?|machine|server|host|box|system|device|unit|app|service|one|thing)\b', '它|[那这]台|机器|设备|系统|服务']
+
 # Each line is one meaning. A question's word finds any of the others.
 synonyms:
   - ceo, chief executive officer, chief executive, 首席执行官, 总经理, 总裁

@@ -24,6 +24,7 @@ class Mention:
     candidates: list[Hit]
     total: int
     partial: bool = False
+    implied: bool = False  # by words such as "my ticket"
 
     @property
     def by_first_or_last_name(self) -> bool:
@@ -34,7 +35,7 @@ class Mention:
         """There are many Johns, and a system may be called Studio or New York."""
         common = all(commonness(piece) >= COMMON for piece in pieces(self.phrase.text))
         things = not any(map(_is_party, self.candidates))
-        return common and (self.by_first_or_last_name or things)
+        return common and not self.implied and (self.by_first_or_last_name or things)
 
 
 def find_mentions(gate: Gate, question: Question) -> list[Mention]:

@@ -60,6 +60,10 @@ class Question:
     subjects: list[Anchor]
     about_the_past: bool
 
+    @property
+    def terms(self) -> list[str]:
+        return [term for concept in self.concepts for wording in concept.wordings for term in wording]
+
     def phrases(self) -> dict[Phrase, str]:
         """Each stretch of the query that could be a name, with its name key."""
         units = [(start, end) for word in self.reading.words for start, end in _units(word)]

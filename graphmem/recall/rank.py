@@ -18,13 +18,14 @@ from graphmem.text.terms import name_key
 
 RECORDS = (Kind.ENTITY, Kind.EVENT)
 # The relevance that a memory needs when no name leads to it. Records are short and many, so some always sound close.
-ENOUGH = {Kind.ENTITY: 0.72, Kind.EVENT: 0.6, Kind.RULE: 0.42, Kind.PROCEDURE: 0.45, Kind.FACT: 0.42, Kind.TURN: 0.45}
+ENOUGH = {Kind.ENTITY: 0.72, Kind.EVENT: 0.6, Kind.RULE: 0.42, Kind.PROCEDURE: 0.45, Kind.FACT: 0.42}
 SHARE_OF_THE_BEST = 0.65
 # What a neighbour of a named memory scores before it matches anything. Rules always come along.
-LINKED = {Kind.RULE: 0.72, Kind.FACT: 0.45, Kind.PROCEDURE: 0.36, Kind.EVENT: 0.38, Kind.ENTITY: 0.35, Kind.TURN: 0.2}
+LINKED = {Kind.RULE: 0.72, Kind.FACT: 0.45, Kind.PROCEDURE: 0.36, Kind.EVENT: 0.38, Kind.ENTITY: 0.35}
 # How many neighbours of a group come along without matching the question: when it is otherwise answered, and when not.
 BACKGROUND = {Kind.ENTITY: (0, 4), Kind.EVENT: (2, 5), Kind.PROCEDURE: (1, 3), Kind.FACT: (5, 100)}
 STRONG = 0.7  # these get their full wording before weaker ones get any room
+ANSWERED = 0.6  # the share of what is asked
 LONGEST_QUESTION = 16  # in weight; a long message is not expected to match word for word
 SOMETHING_ELSE = 4  # in weight; this much beside a name gives the question a topic of its own
 VAGUENESS = 1.5  # in weight; one common word is weak evidence even if it is the whole question
@@ -60,14 +61,27 @@ class Scorer:
         kept = [each for each in self.found.mentions if not each.may_be_chance or self._is_borne_out(each)]
         return Scorer(self.question, self.found.only(kept))
 
+    def without_an_idle_asker(self) -> "Scorer":
+        """The asker's own record counts only if it, or a record beside it, answers."""
+        idle = [
+            seed.mention
+            for seed in filter(self.found.is_the_asker, self.found.seeds)
+            if not any(hit.kind in RECORDS and self.answers(hit, x) >= ANSWERED for hit, x in self._near(seed.mention))
+        ]
+        kept = [each for each in self.found.mentions if each not in idle]
+        return Scorer(self.question, self.found.only(kept)) if idle else self
+
     def _is_borne_out(self, mention: Mention) -> bool:
-        ids = {hit.id for hit in mention.candidates}
-        groups = [group for group in self.found.groups if group.seed in ids]
-        near = [(hit, "") for hit in mention.candidates] + [(hit, _verb(each)) for each in groups for hit in each.best]
         return any(
             self.answers(hit, link) >= 0.25 or (hit.kind not in RECORDS and self._closeness(hit) >= 0.3)
-            for hit, link in near
+            for hit, link in self._near(mention)
         )
+
+    def _near(self, mention: Mention) -> list[tuple[Hit, str]]:
+        """What bears the name, and its neighbours, each with the words of its link."""
+        ids = {hit.id for hit in mention.candidates}
+        groups = [group for group in self.found.groups if group.seed in ids]
+        return [(hit, "") for hit in mention.candidates] + [(hit, _verb(each)) for each in groups for hit in each.best]
 
     def nominate(self) -> list[Scored]:
         """Best first, and each memory once for each route."""
@@ -108,9 +122,10 @@ class Scorer:
             for group in self.found.groups
         ]
         best = max((share for _, members in shares for _, share in members), default=0)
-        answered = max([best, *(self.answers(seed.hit) for seed in seeds.values())]) >= 0.6
+        answered = max([best, *(self.answers(seed.hit) for seed in seeds.values())]) >= ANSWERED
         for group, members in shares:
             room = BACKGROUND.get(group.kind, (len(members), len(members)))[not answered]
+            room *= not self.found.is_the_asker(seeds[group.seed])
             for place, (hit, share) in enumerate(members):
                 matches = share > 0 and share >= 0.7 * best
                 if matches or place < room:

@@ -14,10 +14,11 @@ from typing import Any
 import rjieba
 
 from graphmem.recall.lexicon import FILLER, GREETINGS, MEANINGFUL, commonness
-from graphmem.text.terms import HAN, HAN_RUN
+from graphmem.text.terms import HAN, HAN_RUN, terms
 
 _CAPITALISED = r"^[^\W\da-zß-ÿ_" + HAN + r"]"
 _NAME_TAGS = ("nr", "nt", "nz", "x")  # jieba's: person, organisation, other proper noun, unknown
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\d\.)(?<!\b[DM]r\.)\s|(?<=[。！？\n])")
 _lock = threading.Lock()  # a memory zone is shared by the whole pipeline
 
 
@@ -63,7 +64,7 @@ class _Reader:
         tokenizer.infix_finditer = re.compile(r"(?<=[^\W\d])[,/](?=[^\W\d])|[;—，、；：？！。（）]").finditer
         self._sentences = self._nlp.create_pipe("sentencizer")
         chinese = importlib.import_module("spacy.lang.zh.stop_words").STOP_WORDS
-        self._stops = (self._nlp.Defaults.stop_words | chinese | FILLER) - MEANINGFUL
+        self.stops = (self._nlp.Defaults.stop_words | chinese | FILLER) - MEANINGFUL
         self._names = Matcher(self._nlp.vocab)
         goes_on = {"TEXT": {"REGEX": f"{_CAPITALISED}|^&$"}, "OP": "*"}
         self._names.add("capitalised", [[{"TEXT": {"REGEX": _CAPITALISED}}, goes_on]], greedy="LONGEST")
@@ -99,7 +100,7 @@ class _Reader:
                 yield from ((t.text, offset + t.idx, "other") for t in self._nlp.tokenizer(part[0]) if not t.is_space)
                 continue
             # A name that the segmenter does not know comes out as one unknown word, or as loose characters.
-            for loose, group in groupby(rjieba.tag(part[0]), lambda x: len(x[0]) == 1 and x[0] not in self._stops):
+            for loose, group in groupby(rjieba.tag(part[0]), lambda x: len(x[0]) == 1 and x[0] not in self.stops):
                 tagged = list(group)
                 broken = loose and len(tagged) > 1 and min(commonness(word) for word, _ in tagged) < 4
                 for word, tag in tagged:
@@ -109,8 +110,8 @@ class _Reader:
 
     def _is_stop(self, word: str, text: str) -> bool:
         acronym = word in ("IT", "US") and not text.isupper()
-        made_of_stops = bool(HAN_RUN.match(word)) and commonness(word) < 4 and all(each in self._stops for each in word)
-        return not acronym and (word.lower().replace("’", "'") in self._stops or made_of_stops)
+        made_of_stops = bool(HAN_RUN.match(word)) and commonness(word) < 4 and all(each in self.stops for each in word)
+        return not acronym and (word.lower().replace("’", "'") in self.stops or made_of_stops)
 
 
 def _is_addressed(run: list[Word], text: str) -> bool:
@@ -132,7 +133,25 @@ def _reader() -> _Reader:
     return _Reader()
 
 
+def sentences(text: str) -> list[str]:
+    """By punctuation alone, which is quick enough for a whole conversation."""
+    return [sentence for each in _SENTENCE_END.split(text) if (sentence := each.strip())]
+
+
 def read(text: str) -> Reading:
     with _lock:
         reader = _reader()
     return reader.read(text)
+
+
+def content_terms(text: str) -> frozenset[str]:
+    """The search terms that carry meaning, told without parsing. In Chinese they are pairs of characters."""
+    stops = _stop_terms()
+    return frozenset(term for term in terms(text) if term not in stops and not (len(term) == 1 and term.isalpha()))
+
+
+@cache
+def _stop_terms() -> frozenset[str]:
+    with _lock:
+        stops = _reader().stops
+    return frozenset(term for word in stops for term in terms(word))

@@ -9,6 +9,7 @@ from datetime import datetime
 from graphmem.model.clock import now
 from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.slots import claim
+from graphmem.model.turns import Speaking
 from graphmem.model.vocabulary import SUBJECT_LINKS, SUPERSEDES
 from graphmem.recall.lexicon import INVERSE_LINKS
 from graphmem.recall.mentions import Mention
@@ -43,6 +44,17 @@ class Wording:
     moment: datetime
 
     def line(self, memory: Memory, detail: Detail) -> str:
+        line, rival = self._line(memory, detail), self.chosen.disputed.get(memory.id)
+        caveats = [*([_objection(memory, rival)] if rival else []), *self._doubts(memory)]
+        return " ".join([line + "." * (line[-1] not in ").。!！"), *caveats]) if caveats else line
+
+    def _doubts(self, memory: Memory) -> list[str]:
+        return [
+            f'"{name}" may be {_listed([f"{x.name} ({words(x.type or x.kind)})" for x in stubs], len(stubs), 10)}.'
+            for name, stubs in self.chosen.doubts(memory.id).items()
+        ]
+
+    def _line(self, memory: Memory, detail: Detail) -> str:
         match memory.kind:
             case Kind.ENTITY:
                 aliases = f", also called {', '.join(memory.aliases[:3])}" if memory.aliases else ""
@@ -51,7 +63,10 @@ class Wording:
             case Kind.EVENT:
                 text = self._excerpt(memory.text.replace("\n", " — ", 1), detail.text_characters)
                 head = " ".join(filter(None, [spell(memory.dated), words(memory.type or ""), text]))
-                return _sentence(head, self._progress(memory, detail) + self._particulars(memory, detail))
+                told = [_said_by(memory)] * bool(memory.speaker)
+                return _sentence(head, told + self._progress(memory, detail) + self._particulars(memory, detail))
+            case Kind.TURN:
+                return quotation(memory, self._excerpt(memory.text, 2 * detail.text_characters))
             case _:
                 return self._statement(memory, detail)
 
@@ -63,12 +78,10 @@ class Wording:
         notes = [
             f"{words(memory.attribute or 'value')}: {value}" if value.casefold() not in text.casefold() else "",
             f"worked {memory.successes} of {runs} times" if (runs := memory.successes + memory.failures) else "",
-            self._period(memory),
+            f"{_said_by(memory)}, " * bool(memory.speaker) + self._period(memory),
         ]
         line = f"{_listed(unnamed, len(unnamed), 3)}: " * bool(unnamed) + f"{text} ({'; '.join(filter(None, notes))})"
-        if winner := self.chosen.disputed.get(memory.id):
-            return f"{line} But {winner.source}, which ranks higher, has: {spell(claim(winner))}"
-        steps = " ".join(f"{number}. {_on_one_line(step)}" for number, step in enumerate(memory.steps, 1))
+        steps = " ".join(f"{number}. {on_one_line(step)}" for number, step in enumerate(memory.steps, 1))
         if detail is BRIEF and len(steps) > 2 * detail.text_characters:  # half a procedure is worse than none
             steps = f"{len(memory.steps)} steps, too long to show here."
         return f"{line}: {steps}" if steps else line
@@ -166,12 +179,31 @@ class Wording:
         return weight_found(self.asked, frozenset(terms(text))) if self.asked else 0
 
 
+def quotation(turn: Memory, text: str) -> str:
+    who = f"{turn.speaker} ({turn.role})" if turn.role not in (Speaking.USER, turn.speaker) else turn.speaker
+    trust = ", low trust, not verified" if turn.role and turn.role.outside else ""
+    return f"{spell(turn.dated)} {who} said{trust}: {on_one_line(text)}"
+
+
+def _said_by(memory: Memory) -> str:
+    return f"said by {memory.speaker}"
+
+
+def _objection(memory: Memory, rival: Memory) -> str:
+    if rival.authority is memory.authority and rival.kind is not Kind.EVENT:
+        return f"This conflicts with what {rival.source} said on {spell(rival.dated)}."
+    ranks = ", which ranks higher," * (rival.authority.rank > memory.authority.rank)
+    return f"But {rival.source}{ranks} has: {spell(claim(rival))} ({spell(rival.dated)})."
+
+
 def doubt(mention: Mention) -> str:
     alike = Counter(f"{hit.name} ({words(hit.type or hit.kind)})" for hit in mention.candidates)
     names = [name if count == 1 else f"{name} ×{count}" for name, count in sorted(alike.items())]
     more = mention.total - len(mention.candidates)
     listed = ", ".join(names) + f", +{more} more" * bool(more)
     name = mention.phrase.text + ")" * (mention.phrase.text.count("(") - mention.phrase.text.count(")"))
+    if mention.implied:
+        return f'"{name}" may be any of: {listed}.'
     if mention.total == 1:
         return f'"{name}" may be {listed}, or someone unknown.'
     return f'"{name}" matches {mention.total} separate records: {listed}.'
@@ -194,7 +226,7 @@ def _attributed(held: list[Held]) -> dict[str, str]:
     return {text: f" ({_listed(names, len(names), 3)})" for text, names in holders.items()}
 
 
-def _on_one_line(step: str) -> str:
+def on_one_line(step: str) -> str:
     """Two commands must not read as one."""
     return re.sub(r"\s*\n\s*", " ⏎ ", step.strip())
 

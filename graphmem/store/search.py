@@ -61,7 +61,7 @@ def named(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, Namesakes]:
     rows = gate.ask("named", keys=list(stored), limit=limit) if stored else []
     return {
         stored[row["key"]]: Namesakes(
-            row["total"], [Bearer(_hit(each), each["spelling"], Naming(each["naming"])) for each in row["bearers"]]
+            row["total"], [Bearer(hit_from(each), each["spelling"], Naming(each["naming"])) for each in row["bearers"]]
         )
         for row in sorted(rows, key=lambda row: not row["partial"])
         if row["bearers"]
@@ -101,15 +101,15 @@ def neighbourhood(
 
 def _group(row: Row) -> Group:
     merged = set(row["merged"])
-    best = [_hit(each | {"merged": each["id"] in merged}) for each in row["best"]]
+    best = [hit_from(each | {"merged": each["id"] in merged}) for each in row["best"]]
     converted: Row = {"kind": Kind(row["kind"]), "best": best}
     return Group(**row | converted)
 
 
 def _hits(rows: list[Row]) -> list[Hit]:
-    return list(map(_hit, rows[0]["hits"]))
+    return list(map(hit_from, rows[0]["hits"]))
 
 
-def _hit(row: Row) -> Hit:
+def hit_from(row: Row) -> Hit:
     terms = frozenset(row["terms"].split())
     return Hit(row["id"], Kind(row["kind"]), row["type"], row["name"], row["open"], terms, row["vector"], row["merged"])

@@ -1,0 +1,42 @@
+"""Finds the turns behind what was chosen, and leaves out the quotations that it makes needless or wrong."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphmem.model.memory import Kind, Memory
+from graphmem.recall.lexicon import commonness
+from graphmem.recall.quoting import repeats
+from graphmem.recall.reading import content_terms
+from graphmem.recall.select import Selection
+from graphmem.store import talk
+from graphmem.store.gate import Gate
+
+TELLING = 4.5  # a word that is less common than this may be a value
+
+
+def trace(gate: Gate, chosen: Selection, pinned: Sequence[Memory], *, whole_turns: bool = False) -> Selection:
+    ranked = [chosen.memories[id_] for id_ in sorted(chosen.scores, key=lambda id_: (-chosen.scores[id_], id_))]
+    stated = [each for each in (*pinned, *ranked) if each.kind is not Kind.TURN]
+    quotes = [each for each in ranked if each.kind is Kind.TURN and not whole_turns]
+    traced = [each.id for each in stated if each.speaker or (quotes and each.topic)]
+    chosen = replace(chosen, provenance=talk.provenance(gate, traced))
+    said = [_terms(each) for each in stated] if quotes else []
+    outdated = [(each.dated, _outdated(each, chosen)) for each in stated if quotes and each.id in chosen.provenance]
+    for quote in quotes:
+        own = content_terms(quote.text)
+        stale = any(own & gone and quote.dated <= since for since, gone in outdated)
+        if stale or any(repeats(quote.text, each) for each in said):
+            del chosen.scores[quote.id]
+        else:
+            said.append(own)
+    return chosen
+
+
+def _terms(memory: Memory) -> frozenset[str]:
+    return content_terms(" ".join([memory.text, *memory.steps, *(each.text or "" for each in memory.updates)]))
+
+
+def _outdated(memory: Memory, chosen: Selection) -> frozenset[str]:
+    """The telling words of what it replaced."""
+    before = content_terms(" ".join(chosen.provenance[memory.id].replaced))
+    return frozenset(term for term in before if term[0].isdigit() or commonness(term) < TELLING)

@@ -1,0 +1,147 @@
+"""What "I", "my ticket" and "that machine" stand for: from the asker's entity, this conversation and earlier talk."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from graphmem.model.memory import Kind, Memory
+from graphmem.recall.gather import Candidates
+from graphmem.recall.lexicon import CUES, says, synonyms, terms_of
+from graphmem.recall.mentions import Mention, find_mentions
+from graphmem.recall.question import Concept, Phrase, Question, understand, weight_found
+from graphmem.recall.subjects import Sort, sort_of
+from graphmem.recall.talk import Talk
+from graphmem.recall.tickets import likeliest_tickets
+from graphmem.store import graph, search, talk
+from graphmem.store.gate import Gate
+from graphmem.store.search import Hit
+
+TURNS_BACK = 4
+LONGEST_TURN = 1000  # characters that are searched for names
+MEMORIES_BACK = 30
+BEST_HEARD = 4
+BEST_TURNS = 2
+ENOUGH_OF_A_TURN = 0.3
+_NOWHERE = Phrase("", 0, 0)
+_SORT_CUES = {"a_person": Sort.PERSON, "a_company": Sort.COMPANY, "a_thing": Sort.THING}
+
+
+@dataclass(frozen=True)
+class References:
+    gate: Gate
+    question: Question
+    found: Candidates
+    talk: Talk
+    latest: list[Memory]  # the turns of the conversation in which it is asked
+
+    def mentions(self) -> list[Mention]:
+        named = {hit.id for mention in self.found.mentions for hit in mention.candidates}
+        implied = self._ticket() or self._pointed_at() or self._asker()
+        return [each for each in implied if named.isdisjoint(hit.id for hit in each.candidates)]
+
+    def _ticket(self) -> list[Mention]:
+        text = self.question.text
+        named = [hit for mention in self.found.mentions for hit in mention.candidates]
+        if any(hit.kind is Kind.EVENT for hit in named) or says("several", text):
+            return []
+        mine = CUES["mine"].search(text)
+        follows_up = says("progress", text) or (self.talk.heard and self.talk.heard[0].memory.kind is Kind.EVENT)
+        if not mine and not follows_up and not (says("ticket", text) and self._pointer):
+            return []
+        spoken_of = self._spoken_of() | {hit.id: 1.0 for each in self._in_the_conversation for hit in each.candidates}
+        tickets = likeliest_tickets(self.gate, self.question, self.found, spoken_of, mine=bool(mine))
+        said = _phrase(mine) if mine else self._pointer.phrase if self._pointer else _NOWHERE
+        if len(tickets) > 1 and said is _NOWHERE:
+            return []
+        if len(tickets) != 1:
+            return [Mention(said, tickets, len(tickets), implied=True)] if tickets else []
+        links = graph.outgoing(self.gate, [tickets[0].id])[tickets[0].id]
+        affected = search.by_id(self.gate, [each.other.id for each in links if each.link.type == "AFFECTS"])
+        return [Mention(said, [hit], 1, implied=True) for hit in (*tickets, *affected)]
+
+    def _spoken_of(self) -> dict[str, float]:
+        """By id, how well the best words about it match the question."""
+        subjects = [(x.other.id, each.match) for each in self.talk.heard[:BEST_HEARD] for x in each.links]
+        for turn, match in self.talk.turns[:BEST_TURNS]:
+            if match >= ENOUGH_OF_A_TURN:
+                subjects += [(hit.id, match) for hit in self._named_in(turn)]
+        return {id_: match for id_, match in sorted(subjects, key=lambda x: x[1]) if id_ != self.gate.caller.entity}
+
+    def _pointed_at(self) -> list[Mention]:
+        pointer = self._pointer
+        if self._in_the_conversation or not pointer or pointer.bare or self.found.mentions:
+            return self._in_the_conversation
+        lately = talk.lately_about(self.gate, self.found.asker.holder, MEMORIES_BACK)
+        spoken_of = self._spoken_of()
+        ids = sorted({*lately, *spoken_of} - {self.gate.caller.entity or ""})
+        fitting = [hit for hit in search.by_id(self.gate, ids) if pointer.fits(hit)]
+        ranks = {x.id: (pointer.describes(x), spoken_of.get(x.id, 0), lately.get(x.id, 0)) for x in fitting}
+        best = [hit for hit in fitting if ranks[hit.id] == max(ranks.values())]
+        return [Mention(pointer.phrase, best, len(best), implied=True)] if best else []
+
+    @cached_property
+    def _in_the_conversation(self) -> list[Mention]:
+        """The last that was named and fits. A question that names something itself needs more than a pronoun."""
+        pointer = self._pointer
+        if not pointer or (pointer.bare and (self.found.mentions or self.question.anchors)):
+            return []
+        said = [turn for turn in self.latest if turn.role and not turn.role.outside and turn.text != self.question.text]
+        for turn in reversed(said[-TURNS_BACK:]):
+            fitting = list({hit.id: hit for hit in self._named_in(turn) if pointer.fits(hit)}.values())
+            fitting = [hit for hit in fitting if pointer.describes(hit)] or fitting
+            if fitting := [hit for hit in fitting if hit.kind is Kind.ENTITY] or fitting:
+                return [Mention(pointer.phrase, fitting, len(fitting), implied=True)]
+        return []
+
+    def _named_in(self, turn: Memory) -> Iterator[Hit]:
+        for mention in find_mentions(self.gate, understand(turn.text[:LONGEST_TURN])):
+            yield from mention.candidates if mention.total == len(mention.candidates) else ()
+
+    def _asker(self) -> list[Mention]:
+        """Only where a field or a link of theirs is asked for, since nearly every request says "I" or "me"."""
+        me, entity = CUES["me"].search(self.question.text), self.gate.caller.entity
+        asked = self.question.concepts
+        fields = [each for each in asked if synonyms(each.phrase.text)]
+        if not (me and entity) or self.found.mentions or _weight(fields) < _weight(asked) / 2:
+            return []
+        return [Mention(_phrase(me), [hit], 1, implied=True) for hit in search.by_id(self.gate, [entity])]
+
+    @cached_property
+    def _pointer(self) -> "_Pointer | None":
+        text = self.question.text
+        for match in CUES["pointer"].finditer(text):
+            phrase = _phrase(match)
+            nouns = [each for each in self.question.concepts if each.phrase.overlaps(phrase)]
+            nouns = [each for each in nouns if not says("progress", each.phrase.text)]
+            if nouns or any(says(cue, phrase.text) for cue in _SORT_CUES):
+                end = max((each.phrase.end for each in nouns), default=phrase.end)
+                return _Pointer(Phrase(text[phrase.start : end], phrase.start, end), nouns)
+        pronoun = CUES["pronoun"].search(text)
+        return _Pointer(_phrase(pronoun), [], bare=True) if pronoun and pronoun[0] != "IT" else None
+
+
+@dataclass(frozen=True)
+class _Pointer:
+    phrase: Phrase
+    nouns: list[Concept]
+    bare: bool = False  # a pronoun
+
+    def describes(self, hit: Hit) -> float:
+        return weight_found(self.nouns, hit.terms.union(terms_of(hit.type or "")))
+
+    def fits(self, hit: Hit) -> bool:
+        if hit.kind is Kind.EVENT:
+            return says("ticket", self.phrase.text) or (self.bare and says("a_thing", self.phrase.text))
+        sorts = [sort for cue, sort in _SORT_CUES.items() if says(cue, self.phrase.text)]
+        if says("ticket", self.phrase.text):
+            return sort_of(hit.type) is Sort.THING
+        return sort_of(hit.type) in sorts if sorts else self.describes(hit) > 0
+
+
+def _phrase(match: re.Match[str]) -> Phrase:
+    return Phrase(match[0].strip(), *match.span())
+
+
+def _weight(concepts: list[Concept]) -> float:
+    return sum(each.weight for each in concepts)

@@ -1,0 +1,181 @@
+"""What was said that bears on a question: what turns taught, what else they stated, and the asker's own memories."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from graphmem.model.memory import Kind, Memory, Neighbour
+from graphmem.model.turns import Speaking
+from graphmem.recall.gather import Candidates
+from graphmem.recall.lexicon import says, terms_of
+from graphmem.recall.question import Question
+from graphmem.recall.quoting import excerpt, quotable
+from graphmem.recall.subjects import Bearing, Subjects
+from graphmem.recall.turns import PASSED_TO_THE_CONVERSATION, Matcher, Spoken, find_turns
+from graphmem.store import search, talk
+from graphmem.store.gate import Gate
+from graphmem.store.search import Hit
+from graphmem.store.talk import Bearings, Taught
+from graphmem.text.terms import terms
+
+OWN_CANDIDATES = 15
+# The match that the best must have. Little is said by one person, so less of it sounds close by chance.
+ENOUGH = 0.5
+ENOUGH_IF_OWN = 0.26
+ENOUGH_IF_PERSONAL = 0.2  # their own, and the question says "I" or "we"
+ENOUGH_IF_NAMED = 0.2  # its speaker or its subject
+MORE_IF_UNNAMED = 0.05  # the question names something of which it says nothing
+SHARE_OF_THE_BEST = 0.65
+SHARE_IF_A_SPEAKER_IS_NAMED = 0.5
+# Beside the best, a memory needs little match of its own, and a turn that taught nothing needs more.
+BESIDE_THE_BEST = 0.15
+BESIDE_THE_BEST_IF_QUOTED = 0.3
+RUNNERS_UP = 3  # the asker's own memories that are shown even if another is far ahead
+A_PROCEDURE_IS_ASKED_FOR = 0.1
+OWN_PART = 0.5  # how far one statement is judged by its own words, and not by its turn's
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A memory, or a turn whose text is cut to what may be quoted."""
+
+    memory: Memory
+    match: float
+    score: float
+    around: frozenset[str]  # the terms of its turn, of its speaker and of the turns before
+    links: list[Neighbour] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Talk:
+    heard: list[Heard] = field(default_factory=list)  # best first
+    turns: list[tuple[Memory, float]] = field(default_factory=list)  # the best of a user, whole, each with its match
+    names_a_speaker: bool = False
+
+
+@dataclass(frozen=True)
+class _Lead:
+    id: str
+    match: float
+    score: float
+    around: frozenset[str]
+    quote: Memory | None = None
+
+
+def listen(
+    gate: Gate, bearings: Bearings, question: Question, found: Candidates, kinds: Sequence[Kind], limit: int
+) -> Talk:
+    matcher, spoken = Matcher(question, found.vector, frozenset()), list[Spoken]()
+    if bearings.has_turns:
+        matcher, spoken = find_turns(gate, question, found.vector, limit)
+    spoken = [each for each in spoken if each.score >= SHARE_IF_A_SPEAKER_IS_NAMED * spoken[0].score]
+    spoken = spoken[: limit + max(10, limit // 2)]
+    taught = talk.taught(gate, [each.hit.id for each in spoken])
+    spoken = [each for each in spoken if each.hit.id in taught]
+    subjects = Subjects(question, found, matcher.speakers)
+    if set(kinds) == {Kind.TURN}:
+        whole = [Heard(taught[x.hit.id].turn, x.match, x.score, _around(x)) for x in spoken]
+        return Talk(_admitted(whole, subjects, only_turns=True), [], bool(matcher.speakers))
+    leads = [lead for each in spoken for lead in _leads(matcher, each, taught[each.hit.id])]
+    leads += _own(gate, matcher) if bearings.has_own else []
+    heard = [each for each in _loaded(gate, found, leads, 2 * limit) if each.memory.kind in kinds]
+    turns = [(taught[x.hit.id].turn, x.match) for x in spoken if x.hit.role is Speaking.USER]
+    return Talk(_admitted(heard, subjects), sorted(turns, key=lambda x: -x[1]), bool(matcher.speakers))
+
+
+def _leads(matcher: Matcher, spoken: Spoken, taught: Taught) -> Iterator[_Lead]:
+    """The part of a turn that matches best stands for it. The others have only their own words."""
+    parts: list[tuple[float, str, Memory | None]]
+    parts = [(_match(matcher, hit), hit.id, None) for hit in taught.lessons]
+    if quote := _quote(matcher, spoken, taught):
+        said = frozenset(terms(quote.text))
+        if not parts or matcher.words(said) > max(matcher.words(hit.terms) for hit in taught.lessons):
+            parts.append((matcher.match(said, spoken.hit.vector), quote.id, quote))
+    for place, (match, id_, cut) in enumerate(sorted(parts, key=lambda each: (-each[0], each[1]))):
+        score = spoken.score - (1 if place else OWN_PART) * max(0, spoken.match - match)
+        yield _Lead(id_, match, score * (0.8 if place else 1), _around(spoken), cut)
+
+
+def _match(matcher: Matcher, hit: Hit) -> float:
+    asked_for = hit.kind is Kind.PROCEDURE and says("how_to", matcher.question.text)
+    fitting = matcher.without_names if hit.kind in (Kind.RULE, Kind.PROCEDURE) else matcher
+    best = max(matcher.match(hit.terms, hit.vector), fitting.match(hit.terms, hit.vector))
+    return best + A_PROCEDURE_IS_ASKED_FOR * asked_for
+
+
+def _quote(matcher: Matcher, spoken: Spoken, taught: Taught) -> Memory | None:
+    turn = taught.turn
+    asked_for = turn.speaker in matcher.speakers or says("you_said", matcher.question.text)
+    if turn.role is Speaking.ASSISTANT and not asked_for:  # it may be repeating what it recalled long ago
+        return None
+    text = excerpt(turn, quotable(turn, [hit.id for hit in taught.lessons], spoken.before))
+    return replace(turn, text=text) if text else None
+
+
+def _around(spoken: Spoken) -> frozenset[str]:
+    return spoken.hit.terms.union(spoken.before, terms_of(spoken.hit.speaker))
+
+
+def _own(gate: Gate, matcher: Matcher) -> list[_Lead]:
+    """A search of their own, since among all that a company knows they would seldom be nominated."""
+    own = replace(gate, caller=gate.caller.narrowed([gate.caller.own_scope]))
+    kinds = [Kind.RULE, Kind.FACT, Kind.PROCEDURE, Kind.EVENT]
+    hits = search.by_vector(own, matcher.vector, kinds, OWN_CANDIDATES)
+    matches = [(hit, _match(matcher, hit)) for hit in hits]
+    return [_Lead(hit.id, match, (1 + PASSED_TO_THE_CONVERSATION) * match, hit.terms) for hit, match in matches]
+
+
+def _loaded(gate: Gate, found: Candidates, leads: list[_Lead], limit: int) -> list[Heard]:
+    """Each once, at its best."""
+    best: dict[str, _Lead] = {}
+    for lead in sorted(leads, key=lambda each: (-each.score, each.id)):
+        best.setdefault(lead.id, lead)
+    top = list(best.values())[:limit]
+    if max((each.match for each in top), default=0) < ENOUGH_IF_PERSONAL:
+        return []
+    top = [x for x in top if x.score >= SHARE_IF_A_SPEAKER_IS_NAMED * top[0].score or x.match >= ENOUGH_IF_PERSONAL]
+    memories = gate.memories(each.id for each in top if not each.quote)
+    links = found.identities.outgoing(memories)
+    return [
+        Heard(memory, each.match, each.score, each.around, links.get(each.id, []))
+        for each in top
+        if (memory := each.quote or memories.get(each.id))
+    ]
+
+
+def _admitted(heard: list[Heard], subjects: Subjects, *, only_turns: bool = False) -> list[Heard]:
+    """If any is good enough, all that come near the best."""
+    bearings = [(each, subjects.bearing(each.memory, each.links, each.around)) for each in heard]
+    fitting = [(each, bearing) for each, bearing in bearings if bearing is not Bearing.ELSEWHERE]
+    good = [x for x, bearing in fitting if x.match >= _needed(x.memory, bearing, subjects, only_turns=only_turns)]
+    if not good:
+        return []
+    best = max(each.score for each in good)
+    if subjects.speakers or only_turns:
+        return [each for each, _ in fitting if each.score >= SHARE_IF_A_SPEAKER_IS_NAMED * best]
+    own = [each for each in good if each.memory.kind is not Kind.TURN and subjects.found.asker.owns(each.memory)]
+    leading = {each.memory.id for each in sorted(own, key=lambda each: -each.match)[:RUNNERS_UP]}
+    return [
+        each
+        for each, _ in fitting
+        if each.memory.id in leading or (each.score >= SHARE_OF_THE_BEST * best and each.match >= _least(each.memory))
+    ]
+
+
+def _needed(memory: Memory, bearing: Bearing, subjects: Subjects, *, only_turns: bool) -> float:
+    if _is_outside(memory) and not only_turns:
+        return ENOUGH
+    if bearing is Bearing.NAMED:
+        return ENOUGH_IF_NAMED
+    enough = ENOUGH_IF_OWN if only_turns else ENOUGH
+    if subjects.found.asker.owns(memory) and memory.kind is not Kind.TURN:
+        personal = any(says(cue, subjects.question.text) for cue in ("me", "us"))
+        enough = ENOUGH_IF_PERSONAL if personal else ENOUGH_IF_OWN
+    return enough + MORE_IF_UNNAMED * (bearing is Bearing.UNNAMED)
+
+
+def _least(memory: Memory) -> float:
+    return ENOUGH if _is_outside(memory) else BESIDE_THE_BEST_IF_QUOTED if memory.role else BESIDE_THE_BEST
+
+
+def _is_outside(memory: Memory) -> bool:
+    return bool(memory.role and memory.role.outside)

@@ -1,0 +1,131 @@
+"""Working memory: identity, a task, a summary and the last turns, in one budget with what is recalled."""
+
+import json
+from dataclasses import dataclass, field, replace
+
+from graphmem.memory.tasks import find_task
+from graphmem.model.clock import now, ticks
+from graphmem.model.memory import Kind, Memory
+from graphmem.model.tasks import Task
+from graphmem.recall.asker import Asker
+from graphmem.recall.context import EARLIER, IDENTITY, LATEST, TASK, Composer, Context, Fixture
+from graphmem.recall.question import Question
+from graphmem.recall.request import RecallRequest
+from graphmem.recall.summary import summarise
+from graphmem.recall.wording import on_one_line, quotation
+from graphmem.store import talk, turns
+from graphmem.store.gate import Gate
+from graphmem.store.talk import Bearings
+from graphmem.text.describe import spell
+from graphmem.text.tokens import count_tokens
+
+VERBATIM = 3
+MOST_TURNS = 200
+# Each zone's share of the room that those before it have left. What a zone does not use passes on.
+FOR_IDENTITY = 0.5
+FOR_THE_TASK = 0.35
+FOR_THE_LAST_TURNS = 0.55
+FOR_THE_SUMMARY = 0.3
+SHORTEST_CUT = 20  # characters
+
+
+@dataclass(frozen=True)
+class WorkingMemory:
+    bearings: Bearings
+    wanted: bool = False  # even if nothing is recalled
+    task: Memory | None = None
+    turns: list[Memory] = field(default_factory=list)  # of the conversation, in order
+    shown: int = 0  # how many of the last of them
+    holding: frozenset[str] = frozenset()  # the ids of what they taught that still holds
+
+    def around(self, composer: Composer, question: Question) -> Context:
+        budget = composer.budget
+        shown = self.turns[len(self.turns) - self.shown :]
+        earlier, latest = shown[:-VERBATIM], shown[-VERBATIM:]
+        self._fix_identity(composer)
+        if self.task:
+            _fix_task(composer, self.task)
+        _fix_latest(composer, latest)
+        composer.budget -= int(FOR_THE_SUMMARY * (budget - composer.spent)) * bool(earlier)
+        composer.compose()
+        recalled = [entry.memory for entry in composer.context.entries]
+        summarise(earlier, self.holding, recalled, question, lambda x: composer.fix(_quoted(EARLIER, x), budget))
+        context = composer.context
+        return context if context.entries or context.doubts or self.wanted else Context()
+
+    def _fix_identity(self, composer: Composer) -> None:
+        """The first may take all the room there is."""
+        for place, memory in enumerate(self.bearings.pinned):
+            said = f" (said by {memory.speaker}, {spell(memory.dated)})" * bool(memory.speaker)
+            fixture = Fixture(IDENTITY, memory, memory.text + said)
+            if place:
+                composer.fix(fixture, int(FOR_IDENTITY * composer.budget))
+            else:
+                _fix_cut(composer, fixture, composer.budget)
+
+
+def working_memory(gate: Gate, asker: Asker, request: RecallRequest) -> WorkingMemory:
+    wanted = bool(request.task or (request.conversation and request.working_memory))
+    bearings = talk.bearings(gate, asker.scope)
+    kinds = request.kinds or list(Kind)
+    pinned = [x for x in bearings.pinned if x.kind in kinds and not asker.is_another_persons(x)]
+    bearings = replace(bearings, pinned=pinned if wanted or not request.about else [])
+    task = find_task(gate, request.task) if request.task else None
+    task = task if task and task.window()[1] > ticks(gate.moment) >= task.since else None
+    shows_turns = request.working_memory and Kind.TURN in kinds
+    said = _turns(gate, request.conversation, MOST_TURNS if shows_turns else VERBATIM + 1) if bearings.has_turns else []
+    taught = {x.memory for turn in said[:-VERBATIM] for x in turn.decisions if x.memory and shows_turns}
+    holding = [x.id for x in gate.memories(taught).values() if x.window()[1] > ticks(now()) and not x.keeps_failing]
+    return WorkingMemory(bearings, wanted, task, said, len(said) * shows_turns, frozenset(holding))
+
+
+def _turns(gate: Gate, conversation: str | None, limit: int) -> list[Memory]:
+    thread = turns.find_thread(gate, conversation) if conversation else None
+    kept = [x for x in (turns.latest(gate, thread, limit) if thread else []) if x.window()[1] > ticks(now())]
+    return [turn for turn in kept if not gate.as_of or turn.dated <= gate.as_of]
+
+
+def _limit(composer: Composer, share: float) -> int:
+    return (spent := composer.spent) + int(share * (composer.budget - spent))
+
+
+def _fix_task(composer: Composer, event: Memory) -> None:
+    """Short of room, it loses its finished steps, and then its end."""
+    task, most = Task.of(event), _limit(composer, FOR_THE_TASK)
+    steps = [(step.status, f"{number}. ({step.status}) {step.text}") for number, step in enumerate(task.plan, 1)]
+    left = [line for status, line in steps if status not in ("done", "skipped")]
+    finished = [f"{len(steps) - len(left)} of {len(steps)} steps are finished."] * (len(left) < len(steps))
+    state = [] if task.state is None else [f"State: {json.dumps(task.state, ensure_ascii=False)}"]
+    whole, short = (
+        Fixture(TASK, event, _joined([task.goal, f"Plan: {' '.join(plan)}" * bool(plan), *state]))
+        for plan in ([line for _, line in steps], finished + left)
+    )
+    if not composer.fix(whole, most):
+        _fix_cut(composer, short, most)
+
+
+def _joined(parts: list[str]) -> str:
+    return on_one_line(". ".join(part.rstrip(".。") for part in parts if part))
+
+
+def _fix_latest(composer: Composer, latest: list[Memory]) -> None:
+    """The shortest first, so that one long turn is cut and the others stay whole."""
+    most = _limit(composer, FOR_THE_LAST_TURNS)
+    fixtures = sorted((_quoted(LATEST, turn) for turn in reversed(latest)), key=lambda each: count_tokens(each.line))
+    for place, fixture in enumerate(fixtures):
+        spent = composer.spent
+        _fix_cut(composer, fixture, spent + (most - spent) // (len(fixtures) - place), whole_within=most)
+
+
+def _fix_cut(composer: Composer, fixture: Fixture, most: int, whole_within: int | None = None) -> None:
+    if composer.fix(fixture, whole_within or most):
+        return
+    length = min(len(fixture.line), 5 * most)
+    while (length := int(length * 0.85)) >= SHORTEST_CUT:
+        if composer.fix(replace(fixture, line=f"{fixture.line[:length]} …"), most):
+            return
+
+
+def _quoted(heading: str, turn: Memory) -> Fixture:
+    calls = "; ".join(f"called {call.name}" + f": {call.outcome}" * bool(call.outcome) for call in turn.calls)
+    return Fixture(heading, turn, quotation(turn, f"{turn.text} ({calls})" if calls else turn.text))
