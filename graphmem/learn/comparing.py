@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from enum import StrEnum
 
-from graphmem.learn.cues import says
+from graphmem.learn.cues import cue, says
 from graphmem.learn.gist import NAME, Person
 from graphmem.learn.numbers import numbers_in
 from graphmem.learn.pair import A_CASE, Pair, Side, weight
@@ -24,7 +24,7 @@ def relation_of(pair: Pair) -> Relation:
         return Relation.UNRELATED
     if _repeats(pair):
         return Relation.REPEATS
-    if _both_can_hold(pair):
+    if _both_can_hold(*pair.at_the_value):
         return Relation.UNRELATED
     relation = next((found for rule in _RULES if (found := rule(pair))), Relation.UNRELATED)
     # That a colleague says otherwise does not show that anything has changed.
@@ -56,13 +56,13 @@ def _leaves_out_the_denial(pair: Pair) -> bool:
     return pair.earlier.negated and bool(given) and all(each in affirmed for each in given)
 
 
-def _both_can_hold(pair: Pair) -> bool:
-    later, earlier = pair.later, pair.earlier
+def _both_can_hold(new: Side, old: Side) -> bool:
+    later, earlier = new.gist, old.gist
     if later.added or not later.current or not earlier.current:
         return True
-    if says("exception", later.text) and not says("exception", earlier.text):
+    if says("exception", later.affirmed) and not says("exception", earlier.affirmed):
         return True
-    return A_CASE in pair.new.narrows and A_CASE in pair.old.narrows
+    return A_CASE in new.narrows and A_CASE in old.narrows
 
 
 def _other_cases(new: Side, old: Side) -> bool:
@@ -75,24 +75,39 @@ def _names_the_old_value(pair: Pair) -> Relation | None:
         return None
     if pair.later.negated and pair.earlier.negated:
         return None
-    return Relation.REPLACES if pair.shared > 0 or not pair.new.own or not pair.old.own else None
+    return Relation.REPLACES if pair.shared > 0 or not pair.new.own or not pair.earlier.frame else None
 
 
 def _gives_another_value(pair: Pair) -> Relation | None:
-    if not pair.rivals or pair.later.negated != pair.earlier.negated:
+    new, old = pair.at_the_value
+    if not pair.rivals or new.gist.negated != old.gist.negated:
         return None
-    value, former = pair.rivals[0]
-    new, old = pair.new.beside(value), pair.old.beside(former)
-    if _other_cases(new, old) or pair.names_others or _other_subjects(pair, new, old):
+    if _other_cases(new, old) or _other_subjects(pair, new, old) or _other_occasions(pair, new) or _counts_others(pair):
         return Relation.UNRELATED
-    rivals = {each.sort for each, _ in pair.rivals if each in new.gist.values and each is not value}
-    if (rivals and not (pair.later.changed or rivals <= {"weekday", "time"} > {value.sort})) or _counts_others(pair):
-        return Relation.UNRELATED  # such as two tiers of one rule
+    value = pair.rivals[0][0]
     if value.attribute:
         return _of_an_attribute(pair, new, old)
     if not new.shared and not (pair.later.changed and value.family is Family.SEVERAL and value.sort != NAME):
         return Relation.UNRELATED
-    return _after_a_change(pair, new, old) if pair.later.changed else _with_no_word_of_change(pair, value, new, old)
+    return (_after_a_change if pair.later.changed else _with_no_word_of_change)(pair, value, new, old)
+
+
+def _other_subjects(pair: Pair, new: Side, old: Side) -> bool:
+    """The later is about a case or a named thing that the earlier does not mention, or one is about the speaker."""
+    if new.own_names or A_CASE in new.narrows or (pair.names_others and not new.shared):
+        return True
+    return bool(old.own_names) and (not pair.later.changed or pair.later.person is Person.ME)
+
+
+def _other_occasions(pair: Pair, new: Side) -> bool:
+    """Another value differs too, as in two tiers of one rule, or two outages. A day and its time are one value."""
+    value = pair.rivals[0][0]
+    others = [each for each in new.own_values if each is not value]
+    if not others or {value.sort, *(each.sort for each in others)} in ({"weekday", "time"}, {"date", "time"}):
+        return False
+    if any(each in others for each, _ in pair.rivals):
+        return not value.attribute or not pair.later.changed
+    return any(each.start < value.start and each.sort != "date" for each in others)
 
 
 def _counts_others(pair: Pair) -> bool:
@@ -102,34 +117,31 @@ def _counts_others(pair: Pair) -> bool:
     return value.sort == "amount" and all(any(0 <= x.phrase.start - v.end <= 1 for x in side.own) for side, v in sides)
 
 
-def _other_subjects(pair: Pair, new: Side, old: Side) -> bool:
-    """The later is about a case or a named thing that the earlier does not mention, or one is about the speaker."""
-    if new.own_names or A_CASE in new.narrows:
-        return True
-    return bool(old.own_names) and (not pair.later.changed or pair.later.person is Person.ME)
-
-
 def _of_an_attribute(pair: Pair, new: Side, old: Side) -> Relation:
     """Words before the attribute say whose it is: "my sister lives in York"."""
     value, former = pair.rivals[0]
     if value.family is Family.ATTRIBUTE and value.sort != "owner":  # what is owned may follow
-        whose = any(
-            each.phrase.start < given.start for side, given in ((new, value), (old, former)) for each in side.own
-        )
+        whose = any(x.phrase.start < given.start for side, given in ((new, value), (old, former)) for x in side.own)
         return Relation.UNRELATED if whose else Relation.REPLACES
     if not new.own and (not old.own or pair.later.changed):
         return Relation.REPLACES
     return Relation.CONFLICTS if not new.own or not old.own else Relation.UNRELATED
 
 
-def _after_a_change(pair: Pair, new: Side, old: Side) -> Relation:
+def _after_a_change(pair: Pair, value: Value, new: Side, old: Side) -> Relation:
+    if value.sort == NAME and not says("sets_value", pair.later.text[: value.start]) and _is_merely_now(pair):
+        return Relation.CONFLICTS if pair.one_frame else Relation.UNRELATED
+    worded = any(each not in pair.later.names for each in new.shared)
     if not new.own and (new.shared or not old.own):
-        names_only = all(each in pair.later.names for each in new.shared)
-        vague = bool(old.own) and names_only and pair.rivals[0][0].family is not Family.SHAPE
-        return Relation.CONFLICTS if vague else Relation.REPLACES
-    if not old.own and not new.narrows and any(each not in pair.later.names for each in new.shared):
+        return Relation.REPLACES if worded or not old.own or value.family is Family.SHAPE else Relation.CONFLICTS
+    if not old.own and not new.narrows and worded:
         return Relation.REPLACES
-    return Relation.CONFLICTS if _mostly_shared(new) or _mostly_shared(old) else Relation.UNRELATED
+    return Relation.CONFLICTS if new.shared and (_mostly_shared(new) or _mostly_shared(old)) else Relation.UNRELATED
+
+
+def _is_merely_now(pair: Pair) -> bool:
+    """Then it may be one more: "we now sell in Spain"."""
+    return all(says("merely_now", found[0]) for found in cue("change").finditer(pair.later.text))
 
 
 def _with_no_word_of_change(pair: Pair, value: Value, new: Side, old: Side) -> Relation:
@@ -169,25 +181,23 @@ def _turns_it_round(pair: Pair) -> Relation | None:
 
 
 def _changes_a_word(pair: Pair) -> Relation | None:
-    """No value is recognised, but one wording gives way to another in the same place: "my car is a van"."""
-    new, old = pair.new, pair.old
-    if pair.rivals or not new.shared or pair.later.negated != pair.earlier.negated or says("several", pair.later.text):
+    """No value is recognised, but one wording gives way to another in the same place: "my favourite fruit is fig"."""
+    later, earlier = pair.later, pair.earlier
+    if pair.rivals or later.negated != earlier.negated or not all(map(_ends_its_own_way, (pair.new, pair.old))):
         return None
-    if not (ends := [_ending(side) for side in (new, old)]) or None in ends:
-        return None
-    if says("only_one", pair.later.text) and says("only_one", pair.earlier.text):
+    if says("only_one", later.text) and says("only_one", earlier.text):
         return Relation.REPLACES
-    return (Relation.REPLACES if ends[0] == ends[1] == NAME else Relation.CONFLICTS) if pair.later.changed else None
+    if not later.changed or says("several", later.text):
+        return None
+    return Relation.CONFLICTS if _is_merely_now(pair) else Relation.REPLACES
 
 
-def _ending(side: Side) -> str | None:
-    """What sort of words it ends in, if they are few, follow "is" or the like, and are all that it has of its own."""
+def _ends_its_own_way(side: Side) -> bool:
+    """All that it has of its own is a few last words, after "is" or the like."""
     starts = [each.phrase.start for each in side.own] + [each.start for each in side.own_values]
-    if not side.shared or not 0 < len(starts) <= 3 or min(starts) < side.shared[0].phrase.start:
-        return None
-    if not says("gives_value", side.gist.text[: min(starts)]) or any(x.sort != NAME for x in side.own_values):
-        return None
-    return NAME if side.own_values or side.own_names else "words"
+    if not side.shared or not 0 < len(starts) <= 2 or min(starts) < side.shared[-1].phrase.start:
+        return False
+    return bool(says("gives_value", side.gist.text[: min(starts)])) and all(x.sort == NAME for x in side.own_values)
 
 
 _RULES: list[Callable[[Pair], Relation | None]] = [

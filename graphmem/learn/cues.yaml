@@ -160,11 +160,13 @@ change:
   - \b(now|nowadays|these days|no longer|any ?more|instead|new|actually|correction|scratch that|i meant|as of|effective|from (now|here) on|going forward|starting|changed my mind)\b
   - \b(moved|switched|changed|migrated|upgraded|downgraded|raised|lowered|increased|decreased|reduced|bumped|pushed|slipped|postponed|extended|rescheduled|shifted|relocated|transferred|promoted|renamed|replaced|swapped|updated|revised|cut|dropped|joined|took over|taken over|taking over|(went|gone|goes|is|are) (up|down) (to|from)|brought forward|stopped|quit|gave up|given up)\b
   - 现在|如今|不再|以后|今后|[改换](成|为|到|用|了|由|坐|回|在|走)|[调提涨降升搬迁转推延挪切移砍缩](高|低|整|迟|期|前|长|换|移|级)?(到|至|为|成|去)|变成|变更|更正|说错|纠正|新的?|接手|交给|换人|搬家|跳槽|入职|放宽|收紧|缩短|戒
+# Said of a name, this one alone may mean one more: "we now sell in Spain".
+merely_now: ['^(now|现在|new|新的?)$']
 addition:
   - \b(also|too|as well|another|second|additional(ly)?|besides|in addition|one of|on the side|part-time)\b
   - 也|还(?![是没在])|另一|第二|再加|之一|兼
 not_current:
-  - \b(used to|last year|former|old(?= \w+ (is|was))|might|formerly|previously|back (then|when|in)|will|going to|plan(s|ning)? to|about to|wants? to|hop(e|ing) to|(am|is|are|'m|'re) (moving|switching|migrating|joining)|should (move|switch)|almost|nearly|tried|trying)\b|'ll\b
+  - \b(used to|last year|former|(old|first|last|previous)(?= \w+ was)|old(?= \w+ is)|might|formerly|previously|back (then|when|in)|will|going to|plan(s|ning)? to|about to|wants? to|hop(e|ing) to|(am|is|are|'m|'re) (moving|switching|migrating|joining)|should (move|switch)|almost|nearly|tried|trying)\b|'ll\b
   - 以前|曾经|原来|原先|之前是|前任|第一任|去年|考虑|想把|想要|还没[批答定]|打算|计划|准备|将要|将会|想[换改搬]|差点|试了|试用
 third_person:
   - ^(he|she|they|his|her|their)\b

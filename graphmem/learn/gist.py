@@ -34,16 +34,28 @@ class Person(Enum):
 @dataclass(frozen=True)
 class Gist:
     text: str
+    affirmed: str  # the text, with blanks for what it says no longer holds
     values: tuple[Value, ...]
     frame: tuple[Concept, ...]  # the words around the values, in order
     names: tuple[Concept, ...]  # those of them that are names
     terms: frozenset[str]  # of the whole text
     former: tuple[str, ...]  # values that it says no longer hold
     person: Person
-    negated: bool
     changed: bool  # it is said to be new, or a correction
-    added: bool  # it is said to be one more
-    current: bool  # it is not about the past or a plan
+
+    @property
+    def negated(self) -> bool:
+        return bool(says("negation", self.affirmed))
+
+    @property
+    def added(self) -> bool:
+        """It is said to be one more."""
+        return bool(says("addition", self.affirmed))
+
+    @property
+    def current(self) -> bool:
+        """It is not about the past or a plan."""
+        return not says("not_current", self.affirmed)
 
     @property
     def index(self) -> tuple[str, ...]:
@@ -70,33 +82,35 @@ def gist_of(text: str, attribute: str | None = None, value: str | None = None) -
     former = [match for match in cue("former").finditer(text) if changed or match[0].lstrip(", (").startswith("not")]
     plain = _blanked(text, [match.span(match.lastindex or 0) for match in former] + _spans(_SINCE, text))
     values = _with_known(plain, values_in(plain), attribute, value)
-    labels = [each for each in values if each.sort == LABEL and not _is_given(plain, each, values)]
-    spans = [(each.start, each.end) for each in values]
-    values = tuple(each for each in values if each not in labels)
-    around = _blanked(plain, spans + _spans(cue("change"), plain))
-    question = understand(around)
-    labelled = [Concept(Phrase(each.text, each.start, each.end), ((each.key,),), LABEL_WEIGHT) for each in labels]
-    concepts = sorted(
-        [*question.concepts, *labelled, *_marks(around, question.concepts)], key=lambda each: each.phrase.start
-    )
-    concepts = [each for each in concepts if not cue("light").fullmatch(each.phrase.text)]
-    names = [*(anchor.phrase for anchor in question.anchors), *(c.phrase for c in concepts if _is_rare(c))]
+    labels = [each for each in values if each.sort == LABEL]
+    named = [_as_a_name(each) for each in labels if not _is_given(plain, each, values)]
+    concepts, names = _words(_blanked(plain, [(x.start, x.end) for x in values] + _spans(cue("change"), plain)))
     given = list(_named_values(plain, names))
-    names += [each.phrase for each in labelled]
-    frame = tuple(each for each in concepts if not any(each.phrase.overlaps(Phrase("", v.start, v.end)) for v in given))
+    frame = [x for x in (*concepts, *named) if not any(each.start <= x.phrase.start < each.end for each in given)]
+    frame.sort(key=lambda each: each.phrase.start)
     return Gist(
         text=text,
-        values=(*values, *given),
-        frame=frame,
-        names=tuple(each for each in frame if any(map(each.phrase.overlaps, names))),
-        terms=frozenset([*terms(plain), *(each.key for each in (*labels, *values) if each.sort == LABEL)]),
+        affirmed=_blanked(text, [match.span() for match in former]),
+        values=(*(x for x in values if not any(x.start == each.phrase.start for each in named)), *given),
+        frame=tuple(frame),
+        names=tuple(each for each in frame if each in named or any(map(each.phrase.overlaps, names))),
+        terms=frozenset([*terms(plain), *(each.key for each in labels)]),
         former=tuple(match[match.lastindex or 0].strip() for match in former),
         person=_person(text),
-        negated=bool(says("negation", _blanked(text, [match.span() for match in former]))),
         changed=changed,
-        added=bool(says("addition", text)),
-        current=not says("not_current", _blanked(text, [match.span() for match in former])),
     )
+
+
+def _words(text: str) -> tuple[list[Concept], list[Phrase]]:
+    """Those that tell, and the names among them."""
+    question = understand(text)
+    concepts = [*question.concepts, *_marks(text, question.concepts)]
+    concepts = [each for each in concepts if not cue("light").fullmatch(each.phrase.text)]
+    return concepts, [each.phrase for each in (*question.anchors, *filter(_is_rare, concepts))]
+
+
+def _as_a_name(label: Value) -> Concept:
+    return Concept(Phrase(label.text, label.start, label.end), ((label.key,),), LABEL_WEIGHT)
 
 
 def _with_known(text: str, values: tuple[Value, ...], attribute: str | None, value: str | None) -> tuple[Value, ...]:

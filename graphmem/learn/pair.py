@@ -12,7 +12,7 @@ from graphmem.learn.values import Value
 from graphmem.recall.lexicon import commonness
 from graphmem.recall.question import Concept
 from graphmem.text.describe import whole_word
-from graphmem.text.terms import HAN, HAN_RUN, name_key
+from graphmem.text.terms import HAN, HAN_RUN
 
 A_CASE = "for"  # stands for what a qualifier narrows, where that is the whole statement
 
@@ -62,11 +62,12 @@ class Side:
         """Only the clause that gives this value, and those before it if it has no words of its own."""
         ends = [0, *(found.end() for found in _CLAUSE_END.finditer(self.gist.text)), len(self.gist.text) + 1]
         start, end = max(each for each in ends if each <= value.start), min(each for each in ends if each > value.end)
-        frame = [each for each in self.gist.frame if start <= each.phrase.start < end]
-        if not any(each.phrase.start < value.start for each in frame):
-            frame = [each for each in self.gist.frame if each.phrase.start < end]
+        if not any(start <= each.phrase.start < value.start for each in self.gist.frame):
+            start = 0
+        frame = tuple(each for each in self.gist.frame if start <= each.phrase.start < end)
         values = tuple(each for each in self.gist.values if start <= each.start < end)
-        return Side(replace(self.gist, frame=tuple(frame), values=values), self.other, self.aliases)
+        clause = replace(self.gist, affirmed=self.gist.affirmed[:end], frame=frame, values=values)
+        return Side(clause, self.other, self.aliases)
 
     @cached_property
     def order(self) -> list[str]:
@@ -109,6 +110,13 @@ class Pair:
             if "amount" in sorts and sorts & {"money", "percentage", "duration"}:  # a unit goes without saying
                 return [(self.new.own_values[0], self.old.own_values[0])]
         return sorted(rivals, key=lambda each: not each[0].attribute)
+
+    @cached_property
+    def at_the_value(self) -> tuple[Side, Side]:
+        """The new and the old, cut down to the clauses that give rival values, if there are any."""
+        if not self.rivals:
+            return self.new, self.old
+        return self.new.beside(self.rivals[0][0]), self.old.beside(self.rivals[0][1])
 
     @property
     def one_frame(self) -> bool:
@@ -161,8 +169,5 @@ def _one_amount(first: Value, second: Value) -> bool:
 def _gives(gist: Gist, value: Value) -> bool:
     if any(each.key == value.key or _one_amount(each, value) for each in gist.values):
         return True
-    return (
-        value.sort == NAME
-        and name_key(value.text) in name_key(gist.text, None)
-        and value.text.replace(" ", "").isalpha()
-    )
+    is_a_name = value.sort == NAME and value.text.replace(" ", "").isalpha()
+    return is_a_name and bool(re.search(whole_word(value.text), gist.text, re.IGNORECASE))

@@ -3,7 +3,7 @@
 
 # Each may be used below, in braces.
 parts:
-  is: '(?:(?: is|''s| has| was)?(?: now| actually| currently)?(?: (?:been )?(?:changed|moved|updated|switched) to)?:? |(?:现在|目前|已经?)?(?:是|为|叫|[改换变][成为]|换了|：)了? ?)'
+  is: '(?:(?: is|''s| has| was(?= changed))?(?: now| actually| currently)?(?: (?:been )?(?:changed|moved|updated|switched) to)?:? |(?:现在|目前|已经?)?(?:是|为|叫|[改换变][成为]|换了|：)了? ?)'
   name: '(?-i:[A-Z][\w&''-]*(?: (?:& )?[A-Z][\w&''-]*){0,4})(?<!\bI)|[\u4e00-\u9fff]{2,12}?(?=[了啦]?(?:[，。；！、,（ ]|$)|[当做负担])'
   text: '[^,.;:!?()，。；！？]{2,40}?(?=了?(?: (?:as|and|but|at|for|since|now|from|so|because|instead|not)\b|[,;:!?(，。；！（]|\.(?:\s|$)|$))'
   phone: (?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\(?\d[\d ()-]{6,}\d|(?<=[\u4e00-\u9fff])(?!\d{4}-\d\d-\d\d)\d[\d -]{6,}\d
