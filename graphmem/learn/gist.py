@@ -106,7 +106,7 @@ def _words(text: str) -> tuple[list[Concept], list[Phrase]]:
     question = understand(text)
     concepts = [*question.concepts, *_marks(text, question.concepts)]
     concepts = [each for each in concepts if not cue("light").fullmatch(each.phrase.text)]
-    return concepts, [each.phrase for each in (*question.anchors, *filter(_is_rare, concepts))]
+    return concepts, [each.phrase for each in question.anchors] + [each.phrase for each in concepts if _is_rare(each)]
 
 
 def _as_a_name(label: Value) -> Concept:
