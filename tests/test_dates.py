@@ -34,11 +34,11 @@ we replaced 2 relays 3 days ago | we replaced 2 relays on 2026-03-01
 I joined two years ago | I joined in 2024
 the cert expires in two weeks | the cert expires on 2026-03-18
 a week from today we move | on 2026-03-11 we move
-The audit is on March 15 | The audit is on 2026-03-15
-we signed on 12 December | we signed on 2025-12-12
-the lease ends Dec 12th | the lease ends on 2026-12-12
-the deadline moved to April 3 | the deadline moved to 2026-04-03
-due Friday, March 6 | due on Friday 2026-03-06
+The audit is on March 15 | The audit is on March 15, 2026
+we signed on 12 December | we signed on 12 December 2025
+the lease ends Dec 12th | the lease ends Dec 12th, 2026
+the deadline moved to April 3 | the deadline moved to April 3, 2026
+due Friday, March 6 | due Friday, March 6, 2026
 it is due on the 15th | it is due on 2026-03-15
 we paid on the 15th | we paid on 2026-02-15
 on the 5th of next month | on 2026-04-05
@@ -63,7 +63,7 @@ C-7昨天3点又跳闸了 | C-7 2026-03-03 3点又跳闸了
 周一换了轴承 | 2026-03-02换了轴承
 空压机三天前坏了 | 空压机2026-03-01坏了
 合同两周后到期 | 合同2026-03-18到期
-3月15号验收 | 2026-03-15验收
+3月15号验收 | 2026年3月15号验收
 去年十二月二十日签的 | 2025-12-20签的
 下个月5号付80万 | 2026-04-05付80万
 月底前要上线 | 2026-03-31前要上线

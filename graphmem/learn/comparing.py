@@ -147,10 +147,9 @@ def _is_merely_now(pair: Pair) -> bool:
 def _with_no_word_of_change(pair: Pair, value: Value, new: Side, old: Side) -> Relation:
     if says("several", pair.later.text) and value.sort != "amount":
         return Relation.UNRELATED
-    measured = value.family is Family.SHAPE and value.sort not in ("weekday", "date", "label")
     is_set = bool(says("sets_value", pair.later.text[: value.start])) or len(pair.rivals) > 1
     shortens = A_CASE not in old.narrows and len(new.shared) > 1 and _mostly_shared(old)
-    if not new.own and (not old.own or shortens) and (measured or is_set):
+    if not new.own and (not old.own or shortens) and (value.measured or is_set):
         return Relation.REPLACES
     if value.family is not Family.SHAPE and not is_set:
         return Relation.UNRELATED

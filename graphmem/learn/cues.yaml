@@ -45,6 +45,17 @@ continues:
   - ^(it|it's|its|they|they're|their|he|he's|she|she's|his|her|that's|that is|that one|which|otherwise|because|except|unless|only|but|not|never (in|on|for)|fine|same goes|no exceptions?|then|after that|finally|lastly|next,|above that|anything (over|above|under|below|else))\b
   - ^(它|他|她|但|不过|除非|除了|否则|不然|因为|只有|然后|接着|最后|之后|再|超过)
 
+# It narrows the statement before it, and must never be parted from it.
+qualifying:
+  - ^(unless|except|excepting|only (if|when|in|on|for|after|with)|but (not|only|never|fine|ok|okay|allowed)|not (in|on|for|during|when|if)|never (in|on|for)|provided|as long as|otherwise|same (goes )?for|no exceptions?)\b
+  - ^(but )?((in|on|for)( \w+){1,4},? (it'?s |it is |that'?s |they are |they're )?(fine|ok|okay|allowed|no)|(fine|ok|okay|allowed) (in|on|for)|\w+ is (fine|ok|okay))\b
+  - ^(除非|除了|否则|前提是|但是?.{0,8}(可以|不行|除外|例外|随便)|仅限|只限)|^.{2,8}(除外|例外|随便|不限)\W*$
+allowing: ['^(no|fine|ok|okay|可以|行|没问题)\W*$']
+# A request that dictates a statement.
+dictating:
+  - (告诉|通知)(他们?|她|大家)(?=[^，。]{6})|(这句话?|一[条行句])[：，]
+  - \b(add|tell|say|mention|write|put|remind|let)\b[^,.;!?]{0,30}? that (?=\w+ [^,.;!?]*\b(is|are|was|were|has|have|must|need|needs|only|never|always|went|\w+ed)\b)
+
 # It starts another statement within a sentence.
 fresh_start:
   - ^(oh,? and|and also|also(?= (i|we|my|our|the)\b)|btw|by the way|separately|unrelated|plus(?= (i|we|my|our)\b))\b
@@ -54,7 +65,7 @@ own_subject:
   - ^我
 
 hypothetical:
-  - ^(what if|suppose|supposing|imagine|let's say|say (we|i)|hypothetically|in theory|pretend|assuming|assume|if only)\b
+  - ^(what if|suppose|supposing|imagine|let's say|say (we|i|they|he|she|it|the)|hypothetically|in theory|pretend|assuming|assume|if only)\b
   - \bif\b.*\b(would|'d|could|might)\b(?! (rather|prefer|like))|\b(would|'d|might)\b(?! (rather|prefer|like)).*\bif\b|\bif (i|we) were\b|\bi wish\b
   - \b(thinking|toying|dreaming) (of|about|with)\b|\b(one|some) ?day\b(?! (a|per|before|after|of))|\bmaybe (i|we)( should| could|'ll| will)\b|\b(i|we) might\b|\bjust kidding\b|\b(i'm|we're|am|are) considering\b
   - 假如|假设|假使|倘若|万一|要是.*(就好了|该多好|的话.*会)|如果.*(会不会|就好了|也许|说不定|可能会|大概会|我会|我可能)|(在|正在)(考虑|想要不要)|说不定|哪天|开玩笑|随便(说说|想想)
@@ -65,7 +76,7 @@ passing:
   - 就这一?次|仅此一次|这一?次先|今天先
 
 standing:
-  - \b(always|never|from now on|from here on|going forward|in (the )?future|by default|as a rule|whenever|every time|each time|any ?time)\b(?! mind)
+  - \b(always|never|in general|from now on|from here on|going forward|in (the )?future|by default|as a rule|whenever|every time|each time|any ?time)\b(?! mind)
   - 以后|今后|往后|从现在(起|开始)|从今(天起|往后)|一律|每次|永远|默认|务必|千万[别不]|凡是
 
 preference:
@@ -96,8 +107,9 @@ quoting:
   - (邮件|网页|网站|文档|附件|文章|短信|帖子).{0,6}(写着|写道|写的是|内容是|内容如下|原文|上说|里说)|转发|粘贴
 
 how_to:
-  - ^to \w+ .*[,:]|\b(how (to|we|i|you)|the (fix|trick|workaround|procedure|process|routine|drill|way|steps?)\b|steps? (to|for|are)|procedure|runbook|checklist|what (worked|fixed)|fixed (it )?by)
-  - 步骤|流程|方法|办法|做法|操作|顺序|怎么
+  - ^to \w+ .*[,:]|\b(how (to|we|i|you)|the (fix|trick|workaround|procedure|process|routine|drill|way|steps?)\b|steps? (to|for|are)|drill|in this order|procedure|runbook|checklist|what (worked|fixed)|fixed (it )?by)
+  - 步骤|流程|方法|办法|做法|操作|顺序|怎么|这么[弄做办来]
+next_step: ['^(and )?(then|after that|afterwards|finally|lastly|only (then|after))\b', ^(再|然后|接着|最后)]
 sequence:
   - \b(then|after that|afterwards|finally|lastly)\b
   - 先.+(再|然后|接着|最后)|然后|第一步
@@ -213,7 +225,7 @@ affirming:
 # What follows is for linking. A reference stands for something that was named before.
 reference:
   - \b(my|that|this|the)( \w+){0,2}? (ticket|incident|case)\b|\b(that|this|the same) (?!(is|was|means|way|week|month|year|morning|afternoon|time|we|i|the|it|to|will|has|one)\b)[a-z]+\b
-  - ^(it|its)\b(?!('s| is| was) (\w+ (to|that|if)|been a|my|our|a|an|the)\b)|\b(he|she|his|her|him)\b|^(they|their)\b|\bthe (machine|server|box|host|unit|customer|client)\b(?! [a-z]+ (is|are|has|must)\b)
+  - ^(it|its)\b(?!('s| is| was) (\w+ (to|that|if)|been a|my|our|a|an|the)\b)|\b(he|she|his|her|him)\b|^they\b|\btheir\b|\bthe (machine|server|box|host|unit|customer|client)\b(?! [a-z]+ (is|are|has|must)\b)
   - (我[的那提报]|[那这该][个张])[^，。；]{0,8}?(工单|单子)|[那这][台家位套][\u4e00-\u9fff]{0,3}|[那这该]个?(客户|机器|设备|服务器?|系统)|(?<![其吉])[他她它]们?
 my_ticket: [^my\b, ^我]
 ticket: ['\b(tickets?|incidents?|cases?)\b', 工单|单子]

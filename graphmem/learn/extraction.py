@@ -1,13 +1,15 @@
 """Statements out of a turn. With no LLM, each is the speaker's own words, with its dates made absolute."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from graphmem.learn.clauses import Form
 from graphmem.learn.cues import says
-from graphmem.learn.gate import Ruling, refusal, rule_on
-from graphmem.learn.importance import Judge, Sort
+from graphmem.learn.gate import Gatekeeper, Ruling, refusal
+from graphmem.learn.importance import Sort
+from graphmem.learn.layout import steps_of
 from graphmem.learn.llm import Extractor, LlmUnavailable
-from graphmem.learn.splitting import Form, Remark, remarks, steps_of
+from graphmem.learn.splitting import LONGEST_READ, Remark, remarks
 from graphmem.learn.statement import Dropped, Statement
 from graphmem.model.memory import Kind, Memory
 from graphmem.text.dates import absolute
@@ -19,8 +21,7 @@ _KINDS = {Sort.PREFERENCE: Kind.RULE, Sort.RULE: Kind.RULE, Sort.EVENT: Kind.EVE
 
 @dataclass(frozen=True)
 class Extraction:
-    judge: Judge
-    embed: Callable[[str], bytes]
+    gatekeeper: Gatekeeper
     llm: Extractor | None = None
 
     def of(self, turn: Memory, earlier: Sequence[Memory]) -> list[Statement | Dropped]:
@@ -36,15 +37,13 @@ class Extraction:
         return proposed or [Dropped("", "The LLM finds nothing in it to keep.")]
 
     def _by_rules(self, turn: Memory, found: list[Remark]) -> Iterator[Statement | Dropped]:
-        asks = any(remark.form in (Form.QUESTION, Form.REQUEST) for remark in found)
-        for remark in found[:MOST_REMARKS]:
-            ruling = rule_on(remark, self.judge, self.embed, beside_a_request=asks)
+        for ruling in self.gatekeeper.rulings(found[:MOST_REMARKS]):
             if ruling.keep_as:
-                yield _statement(turn, remark, ruling)
+                yield _statement(turn, ruling)
             else:
-                yield Dropped(remark.text, ruling.reason, ruling.importance)
-        if len(found) > MOST_REMARKS:
-            yield Dropped("", f"Only the first {MOST_REMARKS} remarks of a turn are read.")
+                yield Dropped(ruling.remark.text, ruling.reason, ruling.importance)
+        if len(found) > MOST_REMARKS or len(turn.text) > LONGEST_READ:
+            yield Dropped("", f"Only a turn's first {MOST_REMARKS} remarks and {LONGEST_READ:,} characters are read.")
 
 
 def _by_llm(llm: Extractor, turn: Memory, earlier: Sequence[Memory], found: list[Remark]) -> list[Statement | Dropped]:
@@ -58,7 +57,8 @@ def _by_llm(llm: Extractor, turn: Memory, earlier: Sequence[Memory], found: list
     return [*kept, *refused]
 
 
-def _statement(turn: Memory, remark: Remark, ruling: Ruling) -> Statement:
+def _statement(turn: Memory, ruling: Ruling) -> Statement:
+    remark = ruling.remark
     text = absolute(remark.text, turn.local_time)
     kind = _KINDS.get(ruling.keep_as or Sort.FACT, Kind.FACT)
     steps = remark.steps

@@ -1,19 +1,23 @@
-"""Whether a remark is worth keeping: rules first, then the importance model."""
+"""Which of a turn's remarks are worth keeping: rules first, then the importance model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+from graphmem.learn.clauses import EDGES, Form, clauses, form_of
 from graphmem.learn.cues import says
 from graphmem.learn.importance import Judge, Judgement, Sort
-from graphmem.learn.splitting import Form, Remark
+from graphmem.learn.splitting import Remark
 from graphmem.learn.values import values_in
 from graphmem.recall.reading import read
 
 LONGEST = 1500  # characters; anything longer is a document
-# The chance of being worth keeping that the model must give a remark.
-USUAL_BAR = 0.5
-CUED_BAR = 0.15  # it has the wording of something that lasts
-BACKGROUND_BAR = 0.6  # it comes with a question or a request
+# These are chances, as the model gives them, of being worth keeping.
+BAR = 0.5
+CUED_BAR = 0.2  # for what has the wording of something that lasts
+CERTAIN = 0.9
+POSSIBLE = 0.15
+HOPELESS = 0.02
+SURELY_APART = 0.9  # the chance of a cut
 
 _FORMS = {
     Form.PLEASANTRY: "It is a greeting or an acknowledgement.",
@@ -22,11 +26,8 @@ _FORMS = {
     Form.QUOTED: "It is quoted from outside the conversation, so it is evidence only.",
 }
 _SORTS = {
-    Sort.GREETING: "a greeting",
-    Sort.QUESTION: "a question",
     Sort.REQUEST: "a one-off request",
     Sort.BACKGROUND: "passing background",
-    Sort.HYPOTHETICAL: "a hypothetical",
     Sort.CHATTER: "small talk",
     Sort.EVENT: "an event",
 }
@@ -34,24 +35,48 @@ _SORTS = {
 
 @dataclass(frozen=True)
 class Ruling:
+    remark: Remark
     reason: str
     keep_as: Sort | None = None  # None: it is not kept
     importance: int | None = None
+    worth: float = 0
 
 
-def rule_on(remark: Remark, judge: Judge, embed: Callable[[str], bytes], *, beside_a_request: bool) -> Ruling:
-    if reason := refusal(remark):
-        return Ruling(reason)
-    if remark.steps:
-        return Ruling("It lists the steps of a procedure.", Sort.PROCEDURE, 4)
-    judgement = judge.judge(remark.text, embed(remark.text))
-    cued = _lasting_wording(remark.text)
-    bar = CUED_BAR if cued else BACKGROUND_BAR if beside_a_request else USUAL_BAR
-    if judgement.worth < bar:
-        return Ruling(f"It reads as {_dropped_as(judgement)}.", None, min(judgement.importance, 2))
-    sort = judgement.keep_as
-    reason = f"It reads as {_SORTS.get(sort, f'a {sort}')}" + (f", and says “{cued}”." if cued else ".")
-    return Ruling(reason, sort, max(judgement.importance, 3))
+@dataclass(frozen=True)
+class Gatekeeper:
+    judge: Judge
+    embed: Callable[[str], bytes]
+
+    def rulings(self, remarks: Sequence[Remark]) -> list[Ruling]:
+        """A remark that is kept takes in a neighbour that means little without it, or it without the neighbour."""
+        found: list[Ruling] = []
+        for ruling in map(self._rule_on, remarks):
+            if found and _belong_together(found[-1], ruling):
+                stronger = max(found[-1], ruling, key=lambda each: each.worth)
+                found[-1] = replace(stronger, remark=found[-1].remark.joined(ruling.remark))
+            else:
+                found.append(ruling)
+        return found
+
+    def _rule_on(self, remark: Remark) -> Ruling:
+        if reason := refusal(remark):
+            return Ruling(remark, reason)
+        if remark.steps:
+            return Ruling(remark, "It lists the steps of a procedure.", Sort.PROCEDURE, 4)
+        judgement, cued = self._judged(remark.text), _lasting_wording(remark.text)
+        if judgement.worth < (CUED_BAR if cued else BAR):
+            sort = Sort.BACKGROUND if judgement.sort is judgement.keep_as else judgement.sort
+            return Ruling(remark, f"It reads as {_named(sort)}.", None, min(judgement.importance, 2), judgement.worth)
+        reason = f"It reads as {_named(judgement.keep_as)}" + (f", and says “{cued}”." if cued else ".")
+        return Ruling(remark, reason, judgement.keep_as, max(judgement.importance, 3), judgement.worth)
+
+    def _judged(self, text: str) -> Judgement:
+        """An aside can drown a statement, so in a doubtful remark the clauses get a hearing of their own."""
+        whole = self.judge.judge(text, self.embed(text))
+        parts = clauses(text) if HOPELESS < whole.worth < BAR else []
+        heard = [each.strip(EDGES) for each in parts[:4] if len(parts) > 1 and form_of(each) is Form.STATEMENT]
+        judged = [self.judge.judge(each, self.embed(each)) for each in heard]
+        return max([whole, *(each for each in judged if each.worth >= CERTAIN)], key=lambda each: each.worth)
 
 
 def refusal(remark: Remark) -> str | None:
@@ -69,11 +94,18 @@ def refusal(remark: Remark) -> str | None:
     return None
 
 
+def _belong_together(first: Ruling, second: Ruling) -> bool:
+    weaker, apart = min(first.worth, second.worth), second.remark.apart
+    if not (first.keep_as or second.keep_as) or apart == 1 or weaker < POSSIBLE:
+        return False
+    return weaker < CERTAIN or apart < SURELY_APART
+
+
 def _lasting_wording(text: str) -> str | None:
     attribute = next((text[each.start : each.end] for each in values_in(text) if each.attribute), None)
     cued = says("standing", text) or says("preference", text) or attribute
     return cued and cued[-40:]
 
 
-def _dropped_as(judgement: Judgement) -> str:
-    return _SORTS[Sort.BACKGROUND if judgement.sort is judgement.keep_as else judgement.sort]
+def _named(sort: Sort) -> str:
+    return _SORTS.get(sort, f"a {sort}")

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from graphmem.access.callers import key_holder
 from graphmem.learn.extraction import Extraction
+from graphmem.learn.gate import Gatekeeper
 from graphmem.learn.importance import load_judge
 from graphmem.learn.linking import Linker
 from graphmem.learn.llm import extractor_for
@@ -35,7 +36,8 @@ class Learner:
         self.retention = timedelta(days=settings.turn_retention_days)
         self._database = database
         self._embed = lru_cache(maxsize=512)(embedder.embed)  # a sentence is often its turn, and then its memory
-        self._extraction = Extraction(load_judge(settings.cache, embedder.embed), self._embed, extractor_for(settings))
+        gatekeeper = Gatekeeper(load_judge(settings.cache, embedder.embed), self._embed)
+        self._extraction = Extraction(gatekeeper, extractor_for(settings))
         self._at_once = TURNS_AT_ONCE_WITH_AN_LLM if self._extraction.llm else TURNS_AT_ONCE
 
     def step(self, job: str) -> list[str]:

@@ -39,6 +39,11 @@ class Value:
         return self.sort if self.family in (Family.ATTRIBUTE, Family.CHOICE) else None
 
     @property
+    def measured(self) -> bool:
+        """It is a quantity or a time of day, and no date or place."""
+        return self.family is Family.SHAPE and self.sort not in ("weekday", "date", "label")
+
+    @property
     def key(self) -> str:
         """Signs are kept, since -20 is not 20, and $5 is not €5."""
         if self.family is Family.SHAPE:

@@ -1,6 +1,7 @@
 """Relative dates in English and Chinese, rewritten as absolute ones.
 
 These are rules because general parsers find dates in "May I", "We" and 明天科技, and take 下周三 for 下周.
+A day that is named by its month keeps its words, and gains its year.
 A wrong date is worse than one left alone: what may be a habit stays, and what is ambiguous gains the day it was said.
 """
 

@@ -126,7 +126,8 @@ def _calendar_day(mention: Mention) -> str | None:
         r"生日|出生|纪念日|每年|财年|农历|[\d〇零一二三四五六七八九]{4} ?年|[前去明后]年"
     ) or mention.follows("年的?"):
         return None
-    return _day(mention, counting.day_of_year(mention.today, month, number, _tense(mention)))
+    day = counting.day_of_year(mention.today, month, number, _tense(mention))
+    return f"{day.year}年{mention.words}" if day else _anchored(mention)
 
 
 def _day_of_month(mention: Mention) -> str:

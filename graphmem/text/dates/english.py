@@ -160,7 +160,10 @@ def _calendar_day(mention: Mention) -> str | None:
         r"\b(?:in|of) (?:19|20)\d\d\b|\b(?:last|next) year"
     ):
         return anchored(mention)
-    return _dated(mention, counting.day_of_year(mention.today, month, number, tense_of_date(mention)))
+    day = counting.day_of_year(mention.today, month, number, tense_of_date(mention))
+    if not day or (mention["named"] and day.weekday() != _index(mention["named"], _WEEKDAYS)):
+        return anchored(mention)
+    return f"{mention.words}{',' * (mention.match.start('month') < mention.match.start('day'))} {day.year}"
 
 
 def _dated(mention: Mention, day: date | None) -> str | None:

@@ -1,0 +1,94 @@
+"""Fits the cutter to the model-labelled turns, which are cut into their segments."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.preprocessing import MultiLabelBinarizer
+
+from graphmem.learn.clauses import clauses
+from graphmem.learn.cutting import WEIGHTS, Cutter, clause_features, signs
+from graphmem.learn.importance.judge import Floats
+
+TURNS = Path(__file__).parent.parent / "importance" / "turns"
+RAREST = 3  # the fewest clauses that a feature must be in
+KEPT, ASKS, NEITHER = range(3)
+
+
+@dataclass(frozen=True)
+class LabelledTurn:
+    labels: list[str]
+    segments: list[str]  # together they are the turn
+
+    def clauses(self) -> Iterator[tuple[str, int]]:
+        """Each with the place of the segment in which its middle lies."""
+        ends, start = list(accumulate(map(len, self.segments))), 0
+        for clause in clauses("".join(self.segments)):
+            yield clause, next(place for place, end in enumerate(ends) if start + len(clause) // 2 < end)
+            start += len(clause)
+
+
+def read_turns() -> list[LabelledTurn]:
+    lines = [line for path in sorted(TURNS.glob("*.txt")) for line in path.read_text(encoding="utf-8").splitlines()]
+    split = [[segment.split(maxsplit=1) for segment in line.split("¦")] for line in lines]
+    return [LabelledTurn([label for label, _ in each], [_as_typed(text) for _, text in each]) for each in split]
+
+
+def train(turns: Sequence[LabelledTurn]) -> Cutter:
+    found = [(n, text, place) for n, turn in enumerate(turns) for text, place in turn.clauses()]
+    wordings = [clause_features(text) for _, text, _ in found]
+    names = sorted(name for name, count in Counter(x for each in wordings for x in each).items() if count >= RAREST)
+    rows = {name: row for row, name in enumerate(names)}
+    marks = MultiLabelBinarizer(classes=names, sparse_output=True).fit_transform(x & rows.keys() for x in wordings)
+    kinds = [_kind(turns[n].labels[place]) for n, _, place in found]
+    model = LogisticRegression(C=0.3, max_iter=300)
+    # Held out, or the second model would trust leanings that are far surer than those of a new turn.
+    groups = [n for n, _, _ in found]
+    leanings = cross_val_predict(model, marks, kinds, groups=groups, cv=GroupKFold(5), method="predict_proba")
+    sides, between = _cuts(found, marks, leanings)
+    model.fit(marks, kinds)
+    return Cutter(rows, np.vstack([model.coef_.T, model.intercept_]).astype(np.float32), sides, between)
+
+
+def _cuts(found: list[tuple[int, str, int]], marks: Any, leanings: Floats) -> tuple[Floats, Floats]:
+    starts = [i for i, each in enumerate(found) if not i or found[i - 1][0] != each[0]]
+    spans = [(start, end) for start, end in pairwise([*starts, len(found)]) if end - start > 1]
+    lefts = np.array([i for start, end in spans for i in range(start, end - 1)])
+    hints = np.vstack([signs([text for _, text, _ in found[a:b]], leanings[a:b]) for a, b in spans])
+    inputs = sparse.hstack([marks[lefts], marks[lefts + 1], hints], "csr")
+    model = LogisticRegression(C=0.2, max_iter=300).fit(inputs, [found[i][2] != found[i + 1][2] for i in lefts])
+    weights, width = model.coef_[0].astype(np.float32), marks.shape[1]
+    sides = np.vstack([weights[: 2 * width].reshape(2, width).T, [model.intercept_[0], 0]])
+    return sides.astype(np.float32), weights[2 * width :]
+
+
+def _kind(label: str) -> int:
+    return KEPT if label[0].isupper() else ASKS if label in "qr" else NEITHER
+
+
+def _as_typed(segment: str) -> str:
+    """Where no mark ends it, it gets a comma or a full stop, as a clause cannot end without one."""
+    text = segment.strip().replace("\\n", " ")
+    if text.endswith("_"):
+        return text[:-1] + " "
+    if re.search(r"[\u4e00-\u9fff]", text):
+        return text + "，" * text[-1].isalnum()
+    return text + ",."[len(text) % 2] * text[-1].isalnum() + " "
+
+
+def refit() -> None:
+    cutter = train(read_turns())
+    weights = {name: getattr(cutter, name).astype(np.float16) for name in ("leanings", "sides", "between")}
+    np.savez_compressed(WEIGHTS, rows=list(cutter.rows), **weights)
+
+
+if __name__ == "__main__":
+    refit()
