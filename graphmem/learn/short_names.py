@@ -13,7 +13,7 @@ from graphmem.store.gate import Gate
 from graphmem.store.paging import Paging
 from graphmem.store.search import Hit
 from graphmem.text.describe import whole_word
-from graphmem.text.terms import HAN, HAN_RUN, is_identifier, name_key
+from graphmem.text.terms import HAN_RUN, is_identifier, name_key
 
 RARE = 2.5  # on the Zipf scale
 MOST_LOOKUPS = 3  # of codes, in one text
@@ -100,8 +100,7 @@ def _reach_in_chinese(text: str, start: Phrase, name: str) -> int:
     rest, end = iter(name.partition(start.text)[2]), start.end
     while end < len(text) and text[end] in rest:
         end += 1
-    following = re.match(rf"[{HAN}]{{0,3}}", text[end:])
-    other = _TRADE.search(following[0]) if following and "的" not in following[0] else None
+    other = _TRADE.search(text[end : end + 4].partition("的")[0])
     return 0 if other and other[0] not in name else end
 
 
