@@ -6,56 +6,91 @@ It is cross-validated on its model-labelled examples. A file of preferences and 
 import argparse
 import json
 import re
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from statistics import mean
 
 from sklearn.model_selection import StratifiedKFold
 
 from graphmem.learn.importance import Judge, Judgement, Sort, load_judge
-from graphmem.learn.importance.labels import WORTH_KEEPING, Example, read_examples
+from graphmem.learn.importance.labels import WORTH_KEEPING, Example, example_files, examples_in, read_examples
 from graphmem.learn.importance.training import train
 from graphmem.settings import Settings
 from graphmem.text.embedder import load_embedder
 
-Judged = list[tuple[Example, Judgement]]
+Embed = Callable[[str], bytes]
+Judged = dict[Example, Judgement]
+PASSING = (Sort.BACKGROUND, Sort.HYPOTHETICAL, Sort.CHATTER)  # the junk that is worded as a statement
 
 
 def measure(folds: int, errors: bool, preferences: Path | None) -> None:
-    examples, embed = read_examples(), load_embedder(Settings().cache).embed
-    judge, vectors = _first_use(embed)
-    started = time.process_time()
-    for example in examples:
-        judge.judge(example.text, vectors[example.text])
-    print(f"a judgement: {(time.process_time() - started) / len(examples) * 1000:.2f} ms of processor time")
-    judged = _cross_validate(examples, vectors, folds)
-    _report(judged)
-    for example, judgement in judged if errors else []:
+    examples, embed = read_examples(), cache(load_embedder(Settings().cache).embed)
+    judge = _time_first_use(embed)
+    _time_judgements(judge, {example.text: embed(example.text) for example in examples})
+    judged = _cross_validate(examples, embed, folds)
+    _report_by_file(judged)
+    _report_by_sort(judged)
+    for example, judgement in judged.items() if errors else []:
         if _kept(example) != _kept(judgement):
             print(f"{example.sort} taken for {judgement.sort} ({judgement.worth:.2f}): {example.text}")
     if preferences:
         _score(preferences, lambda text: _kept(judge.judge(text, embed(text))))
 
 
-def _first_use(embed: Callable[[str], bytes]) -> tuple[Judge, dict[str, bytes]]:
-    vectors: dict[str, bytes] = {}
+def _time_first_use(embed: Embed) -> Judge:
     wall, processor = time.perf_counter(), time.process_time()
     with tempfile.TemporaryDirectory() as folder:
-        judge = load_judge(Path(folder), lambda text: vectors.setdefault(text, embed(text)))
+        judge = load_judge(Path(folder), embed)
     print(f"first use: {time.perf_counter() - wall:.1f} s, and {time.process_time() - processor:.1f} s of processor")
-    return judge, vectors
+    return judge
 
 
-def _cross_validate(examples: list[Example], vectors: dict[str, bytes], folds: int) -> Judged:
+def _time_judgements(judge: Judge, vectors: dict[str, bytes]) -> None:
+    started = time.process_time()
+    for text, vector in vectors.items():
+        judge.judge(text, vector)
+    print(f"a judgement: {(time.process_time() - started) / len(vectors) * 1000:.2f} ms of processor")
+
+
+def _cross_validate(examples: list[Example], embed: Embed, folds: int) -> Judged:
     splits = StratifiedKFold(folds, shuffle=True, random_state=0).split(examples, [each.sort for each in examples])
-    judged: Judged = []
+    judged: Judged = {}
     for split in splits:
         seen, unseen = ([examples[i] for i in part] for part in split)
-        judge = train(seen, [vectors[each.text] for each in seen])
-        judged += [(each, judge.judge(each.text, vectors[each.text])) for each in unseen]
+        judge = train(seen, embed)
+        judged |= {each: judge.judge(each.text, embed(each.text)) for each in unseen}
     return judged
+
+
+def _report_by_file(judged: Judged) -> None:
+    groups: dict[str, set[Example]] = {}
+    for path in example_files():
+        groups.setdefault(f"{path.parent.name}, {path.name[:2]}", set()).update(examples_in(path))
+    for name, group in groups.items():
+        print(f"{name}: {_summary({example: judged[example] for example in group & judged.keys()})}")
+    print(f"all: {_summary(judged)}")
+
+
+def _report_by_sort(judged: Judged) -> None:
+    for sort in Sort:
+        print(f"  {sort}: {_share([_kept(judged[each]) for each in judged if each.sort is sort])} kept")
+    for fifth in range(5):
+        kept = [_kept(each) for each in judged if min(int(judged[each].worth * 5), 4) == fifth]
+        print(f"  worth {fifth / 5:.1f} to {(fifth + 1) / 5:.1f}: {_share(kept)} are keepers")
+
+
+def _summary(judged: Judged) -> str:
+    keepers = [each for each in judged if _kept(each)]
+    return (
+        f"kept {_share([_kept(judged[each]) for each in keepers])} keepers, "
+        f"{_share([_kept(judged[each]) for each in judged if not _kept(each)])} junk, and "
+        f"{_share([_kept(judged[each]) for each in judged if each.sort in PASSING])} passing statements; "
+        f"{mean(each.sort is judged[each].keep_as for each in keepers):.1%} of keepers sorted rightly, "
+        f"their importance off by {mean(abs(each.importance - judged[each].importance) for each in keepers):.2f}"
+    )
 
 
 def _score(path: Path, keeps: Callable[[str], bool]) -> None:
@@ -63,30 +98,11 @@ def _score(path: Path, keeps: Callable[[str], bool]) -> None:
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     for field in ("preference", "question"):
         kept = [any(map(keeps, re.split(r"(?<=[.?!])\s+(?=[A-Z])", row[field]))) for row in rows]
-        print(f"{path.name}, {field}: {sum(kept)} of {len(kept)} kept ({statistics.mean(kept):.1%})")
+        print(f"{path.name}, {field}: {_share(kept)} kept")
 
 
-def _report(judged: Judged) -> None:
-    for language in sorted({example.language for example, _ in judged}):
-        print(f"{language}: {_summary([pair for pair in judged if pair[0].language == language])}")
-    print(f"all: {_summary(judged)}")
-    for sort in Sort:
-        kept = [_kept(judgement) for example, judgement in judged if example.sort == sort]
-        print(f"  {sort}: {statistics.mean(kept):.1%} of {len(kept)} kept")
-    for fifth in range(5):
-        kept = [_kept(example) for example, judgement in judged if min(int(judgement.worth * 5), 4) == fifth]
-        print(f"  worth {fifth / 5:.1f} to {(fifth + 1) / 5:.1f}: {sum(kept)} of {len(kept)} are keepers")
-
-
-def _summary(judged: Judged) -> str:
-    keepers = statistics.mean(_kept(judgement) for example, judgement in judged if _kept(example))
-    junk = statistics.mean(_kept(judgement) for example, judgement in judged if not _kept(example))
-    sorts = statistics.mean(example.sort == judgement.sort for example, judgement in judged)
-    gap = statistics.mean(abs(example.importance - judgement.importance) for example, judgement in judged)
-    return (
-        f"{len(judged)} examples, {keepers:.1%} of keepers kept, {junk:.1%} of junk kept, "
-        f"{sorts:.1%} sorted rightly, importance off by {gap:.2f} on average"
-    )
+def _share(flags: list[bool]) -> str:
+    return f"{mean(flags):.1%} of {len(flags)}"
 
 
 def _kept(scored: Example | Judgement) -> bool:

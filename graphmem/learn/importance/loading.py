@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 from filelock import FileLock
 
 from graphmem.learn.importance.judge import Judge
-from graphmem.learn.importance.labels import read_examples
+from graphmem.learn.importance.labels import example_files, read_examples
 from graphmem.text.embedder import MODEL
 
 
@@ -30,16 +29,14 @@ def load_judge(cache_folder: Path, embed: Callable[[str], bytes]) -> Judge:
 def _digest() -> str:
     """Of all that shapes the weights: the embedding model, and this package's examples and code."""
     folder = Path(__file__).parent
-    paths = sorted([*folder.glob("*.py"), *folder.rglob("*.tsv")])
+    paths = sorted([*folder.glob("*.py"), *folder.glob("*.tsv"), *example_files()])
     return hashlib.sha256(MODEL.encode() + b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
 
 
 def _train(embed: Callable[[str], bytes]) -> Judge:
     from graphmem.learn.importance.training import train  # scikit-learn takes a second to import
 
-    examples = read_examples()
-    with ThreadPoolExecutor(4) as pool:
-        return train(examples, list(pool.map(embed, (example.text for example in examples))))
+    return train(read_examples(), embed)
 
 
 def _write(judge: Judge, path: Path) -> None:

@@ -1,36 +1,42 @@
-"""Fits the judge to labelled examples, by kernel ridge regression."""
+"""Fits the judge to labelled examples.
+
+Two ridge regressions score each sort: one reads the wording of every example, and a kernel one adds the meaning of
+those that wording leaves most in doubt. A last fit, on scores of examples that were held out, turns both into log-odds.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from scipy import linalg
-from sklearn.linear_model import LogisticRegression
+from scipy.linalg import cholesky, lapack
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from threadpoolctl import threadpool_limits
 
 from graphmem.learn.importance.features import features
 from graphmem.learn.importance.judge import Floats, Judge, direction, nearness
-from graphmem.learn.importance.labels import SORTS, Example
+from graphmem.learn.importance.labels import KEPT, SORTS, Example
 
-RIDGE = 0.15
+MOST_EMBEDDED = 4000  # bounds the time that training and a judgement take, however many examples there are
+WORDING_RIDGE = 0.7
+KERNEL_RIDGE = 0.15
 
 
-def train(examples: Sequence[Example], vectors: Sequence[bytes]) -> Judge:
+def train(examples: Sequence[Example], embed: Callable[[str], bytes]) -> Judge:
     rows, wording = _wording(examples)
-    directions = np.array([direction(vector) for vector in vectors])
-    sorts = np.array([SORTS.index(example.sort) for example in examples])
-    importance = np.array([example.importance for example in examples])
-    usual = np.bincount(sorts, importance) / np.bincount(sorts)
-    targets = np.column_stack([np.eye(len(SORTS))[sorts], importance - usual[sorts]]).astype(np.float32)
+    targets, usual = _targets(examples)
     with threadpool_limits(1):  # on a busy machine, BLAS's threads only wait for each other
-        weights, left_out = _regress(_kernel(wording, directions), targets)
-        # The scores that each example gets from the others show how to turn scores into log-odds.
-        odds = LogisticRegression(C=10, max_iter=500).fit(left_out[:, :-1], sorts)
-        weights[:, :-1] = weights[:, :-1] @ odds.coef_.T
-    bias = np.append(odds.intercept_, 0).astype(np.float32)
-    return Judge(rows, wording.T @ weights, directions, weights, bias, usual.astype(np.float32))
+        by_wording, wording_scores = _regress_on_wording(wording, targets)
+        doubtful = np.abs(wording_scores[:, : len(KEPT)].sum(axis=1) - 0.5).argsort()[:MOST_EMBEDDED]
+        directions = _directions([examples[i].text for i in doubtful], embed)
+        by_example, kernel_scores = _regress_on_kernel(_kernel(wording[doubtful], directions), targets[doubtful])
+        blend, bias = _blend(np.hstack([wording_scores[doubtful], kernel_scores]), targets[doubtful])
+        wording_blend, kernel_blend = np.split(blend, 2)
+        meaning = by_example @ kernel_blend
+        return Judge(rows, by_wording @ wording_blend + wording[doubtful].T @ meaning, directions, meaning, bias, usual)
 
 
 def _wording(examples: Sequence[Example]) -> tuple[dict[str, int], Any]:
@@ -42,6 +48,27 @@ def _wording(examples: Sequence[Example]) -> tuple[dict[str, int], Any]:
     return rows, normalize(marks.astype(np.float32).sorted_indices())
 
 
+def _targets(examples: Sequence[Example]) -> tuple[Floats, Floats]:
+    """A row for each example, in the judge's columns, and each sort's mean importance."""
+    sorts = np.array([SORTS.index(example.sort) for example in examples])
+    importance = np.array([example.importance for example in examples])
+    usual = np.bincount(sorts, importance) / np.bincount(sorts)
+    targets = np.column_stack([np.eye(len(SORTS))[sorts], importance - usual[sorts]])
+    return targets.astype(np.float32), usual.astype(np.float32)
+
+
+def _regress_on_wording(wording: Any, targets: Floats) -> tuple[Floats, Floats]:
+    """Each feature's weights, and the scores that each example gets when it is held out."""
+    ridge = Ridge(WORDING_RIDGE, fit_intercept=False, solver="sparse_cg", tol=1e-3)
+    held_out = cross_val_predict(ridge, wording, targets, cv=KFold(5, shuffle=True, random_state=0))
+    return ridge.fit(wording, targets).coef_.T, held_out
+
+
+def _directions(texts: list[str], embed: Callable[[str], bytes]) -> Floats:
+    with ThreadPoolExecutor(4) as pool:
+        return np.array([direction(vector) for vector in pool.map(embed, texts)])
+
+
 def _kernel(wording: Any, directions: Floats) -> Floats:
     """How alike each two examples are. It is built in bands, which bounds the memory taken."""
     bands = [slice(start, start + 256) for start in range(0, len(directions), 256)]
@@ -50,9 +77,17 @@ def _kernel(wording: Any, directions: Floats) -> Floats:
     )
 
 
-def _regress(kernel: Floats, targets: Floats) -> tuple[Floats, Floats]:
-    """Each example's weights, and the scores that it would get if it were left out, which ridge gives for free."""
-    kernel[np.diag_indices_from(kernel)] += RIDGE
-    inverse = linalg.inv(kernel, overwrite_a=True)
-    weights = inverse @ targets
-    return weights, targets - weights / inverse.diagonal()[:, None]
+def _regress_on_kernel(kernel: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """Each example's weights, and its scores were it held out, which follow from the inverse's diagonal."""
+    kernel[np.diag_indices_from(kernel)] += KERNEL_RIDGE
+    root, _ = lapack.strtri(cholesky(kernel.T, overwrite_a=True), overwrite_c=True)  # the inverse is root @ root.T
+    weights = root @ (root.T @ targets)
+    return weights, targets - weights / np.einsum("ij,ij->i", root, root)[:, None]
+
+
+def _blend(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """The weights, and the bias, that turn both regressions' scores into the judge's."""
+    odds = LogisticRegression(C=10, max_iter=500).fit(scores, targets[:, :-1].argmax(axis=1))
+    level = LinearRegression().fit(scores, targets[:, -1])
+    weights, bias = np.vstack([odds.coef_, level.coef_]).T, np.append(odds.intercept_, level.intercept_)
+    return weights.astype(np.float32), bias.astype(np.float32)
