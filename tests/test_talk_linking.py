@@ -96,4 +96,4 @@ def test_talk_stands_beside_master_data(world, ana):
     ana.say("Globex's phone number is now +1 555 010 0199.", scope="org")
     assert (ana.page("Globex")["version"], ana.page("Globex")["attributes"]) == (1, before["attributes"])
     context = ana.context("What is Globex's phone number?")
-    assert all(words in context.lower() for words in ("0100", "0199", "conflict"))
+    assert all(words in context.lower() for words in ("0100", "0199", "## unsure"))

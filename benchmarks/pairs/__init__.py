@@ -1,0 +1,1 @@
+"""Model-labelled pairs of statements. Each line is a label, an earlier statement and a later one."""
