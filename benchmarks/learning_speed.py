@@ -32,14 +32,16 @@ def learned(tenant: Company, conversations: list[Conversation], suffix: str) -> 
     return sum(len(each.turns) for each in conversations) / (time.perf_counter() - started)
 
 
+def _conversations(name: str) -> list[Conversation]:
+    return [each for half in halves(name).values() for each in half.conversations]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", help="the labelled set to time")
     parser.add_argument("--warm-up", default="hospital", help="another set, so that no text is timed twice")
     asked = parser.parse_args()
-    timed, warm = (
-        [x for half in halves(name).values() for x in half.conversations] for name in (asked.set, asked.warm_up)
-    )
+    timed, warm = (_conversations(name) for name in (asked.set, asked.warm_up))
     for measure in ("learned", "acknowledged"):
         with company(asked.set, ("", "-warm")) as tenant:
             acknowledgements(tenant, warm, "-warm", 0)

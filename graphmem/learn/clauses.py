@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
 
 from graphmem.learn.cues import cue, says
@@ -32,7 +33,8 @@ class Form(StrEnum):
 def clauses(line: str) -> list[str]:
     """Each with the marks and spaces after it, so that together they are the line. Brackets are never cut."""
     masked = _BRACKETED.sub(lambda found: "_" * len(found[0]), line)
-    starts = [word.start for word in read(line).words if word.opens_sentence and masked[word.start] != "_"][1:]
+    words = read(line).words if re.search(r"[.!?。！？]\W*\w", masked) else []
+    starts = [word.start for word in words if word.opens_sentence and masked[word.start] != "_"][1:]
     cuts = {len(line[:start].rstrip("\"'“‘(（[$€£¥#@/-")) for start in starts}
     cuts |= {found.end() for pattern in (_CLAUSE_END, cue("dictating")) for found in pattern.finditer(masked)}
     cuts = {len(line) - len(line[cut:].lstrip()) for cut in cuts}
@@ -45,6 +47,7 @@ def clauses(line: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=1024)
 def form_of(clause: str) -> Form:
     words = _BRACKETED.sub("_", clause).strip(EDGES)
     if cue("pleasantry").fullmatch(words.strip(".!。！~～ ").replace("’", "'")):

@@ -8,7 +8,7 @@ from graphmem.learn.cues import says
 from graphmem.learn.importance import Judge, Judgement, Sort
 from graphmem.learn.splitting import Remark
 from graphmem.learn.values import values_in
-from graphmem.recall.reading import read
+from graphmem.recall.reading import content_terms
 
 LONGEST = 1500  # characters; anything longer is a document
 # These are chances, as the model gives them, of being worth keeping.
@@ -89,7 +89,7 @@ def refusal(remark: Remark) -> str | None:
         return f"It holds only “{words}”."
     if len(remark.text) > LONGEST:
         return "It is too long to be one statement."
-    if all(word.stop for word in read(remark.text).words) and not remark.steps:
+    if not content_terms(remark.text) and not remark.steps:
         return "It says nothing of its own."
     return None
 

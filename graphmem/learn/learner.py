@@ -22,7 +22,7 @@ from graphmem.settings import Settings
 from graphmem.store import turns
 from graphmem.store.database import Database
 from graphmem.store.derived import vector_rows
-from graphmem.store.gate import Gate
+from graphmem.store.learned import NameKeepingGate
 from graphmem.store.turns import LearningWriter, Thread, Waiting
 from graphmem.text.embedder import Embedder
 
@@ -92,11 +92,10 @@ class Learner:
     def _read(self, caller: Caller, said: list[Memory]) -> list[tuple[Memory, list[Finding]]]:
         if not said:
             return []
-        gate, first = Gate(self._database.read, caller), said[0]
+        gate, first = NameKeepingGate(self._database.read, caller), said[0]
         thread = Thread(caller.tenant, first.scope, first.conversation or "")
         earlier = turns.latest(gate, thread, TURNS_OF_CONTEXT, first.place or 0) if first.place != 1 else []
-        reader = Reader(self._extraction, Linker(gate))
-        return [(turn, list(reader.findings(turn, [*earlier, *said[:place]]))) for place, turn in enumerate(said)]
+        return Reader(self._extraction, Linker(gate)).read(said, earlier)
 
 
 def _dropped(reason: str) -> Decision:

@@ -41,10 +41,10 @@ class Ties:
 @dataclass
 class Linker:
     gate: Gate
-    _names: Names = field(init=False)
+    names: Names = field(init=False)
 
     def __post_init__(self) -> None:
-        self._names = Names(self.gate)
+        self.names = Names(self.gate)
 
     @cached_property
     def own(self) -> Hit | None:
@@ -66,7 +66,7 @@ class Linker:
     def ties(self, text: str, earlier: Sequence[str], turn: Memory) -> Ties:
         """`earlier` is what was said before it, oldest first."""
         recent = [each[:LONGEST_ANTECEDENT] for each in reversed(earlier) if each.strip()]
-        named = self._names.in_text(text)
+        named = self.names.in_text(text)
         named = [each if each.sure else self._narrowed(each, text, named, recent) for each in named]
         for match in cue("reference").finditer(text):
             reference = Phrase(match[0], *match.span())
@@ -100,7 +100,7 @@ class Linker:
 
     def _antecedent(self, fits: "_Fit", recent: list[str]) -> Named | None:
         for words in recent[: TURNS_BACK if fits.noun else 2]:
-            fitting = {each.candidates: each for each in self._names.in_text(words) if all(map(fits, each.candidates))}
+            fitting = {each.candidates: each for each in self.names.in_text(words) if all(map(fits, each.candidates))}
             found = list(fitting.values())
             things = [each for each in found if each.candidates[0].kind is Kind.ENTITY]
             if len(found) == 1 or len(things) == 1:  # a machine and its ticket are often named together

@@ -1,21 +1,24 @@
 """Which of the caller's entities and tickets a text names, and which it may name."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from graphmem.learn.cues import says
 from graphmem.learn.short_names import short_names
 from graphmem.model.memory import Kind, Stub
 from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
 from graphmem.recall.lexicon import commonness
-from graphmem.recall.mentions import Mention, find_mentions
+from graphmem.recall.mentions import MOST_NAMESAKES, Mention, find_mentions
 from graphmem.recall.question import Phrase, Question, understand
-from graphmem.store import identity
+from graphmem.store import identity, search
 from graphmem.store.gate import Gate
 from graphmem.store.search import Hit
 from graphmem.text.terms import HAN_RUN, is_identifier, pieces
 
 COMMON = 3.5  # on the Zipf scale
+_question = lru_cache(maxsize=256)(understand)
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,14 @@ class Names:
     gate: Gate
     _found: dict[str, list[Named]] = field(default_factory=dict)
 
+    def expect(self, texts: Iterable[str]) -> None:
+        """Fetch what these texts could name, in one query."""
+        keys = {key for text in texts for key in _question(text).phrases().values()}
+        search.named(self.gate, keys, MOST_NAMESAKES)
+
     def in_text(self, text: str) -> list[Named]:
         if text not in self._found:
-            question = understand(text)
+            question = _question(text)
             named = [each for m in find_mentions(self.gate, question) if (each := self._named(m, question))]
             self._found[text] = sorted(self._with_short_names(question, named), key=lambda each: each.phrase.start)
         return self._found[text]

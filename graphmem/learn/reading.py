@@ -18,6 +18,7 @@ from graphmem.text.terms import terms
 
 TURNS_OF_CONTEXT = 12
 ECHO = 0.6  # the share of an assistant's words that, found in one memory or in the conversation, makes them a repeat
+_AN_ANSWER = "An assistant's answers, advice and recalled text are not kept."
 _NOT_READ = {
     Speaking.SYSTEM: "A system prompt is evidence only.",
     Speaking.TOOL: "A tool's output is low-trust evidence only.",
@@ -41,22 +42,26 @@ class Reader:
     extraction: Extraction
     linker: Linker
 
-    def findings(self, turn: Memory, earlier: Sequence[Memory]) -> Iterator[Finding]:
-        earlier = earlier[-TURNS_OF_CONTEXT:]
+    def read(self, said: Sequence[Memory], before: Sequence[Memory]) -> list[tuple[Memory, list[Finding]]]:
+        contexts = [[*before, *said[:place]][-TURNS_OF_CONTEXT:] for place in range(len(said))]
+        found = [(turn, earlier, self._extracted(turn, earlier)) for turn, earlier in zip(said, contexts, strict=True)]
+        self.linker.names.expect(x.in_full for _, _, each in found for x in each if isinstance(x, Statement))
+        return [(each[0], list(self._findings(*each))) for each in found]
+
+    def _findings(self, turn: Memory, earlier: list[Memory], found: list[Statement | Dropped]) -> Iterator[Finding]:
         if run := run_ending_in(turn, earlier):
             yield run
-        if turn.role in _NOT_READ:
-            yield Dropped("", _NOT_READ[turn.role])
-            return
         answers = turn.role is Speaking.USER and earlier and earlier[-1].role is Speaking.ASSISTANT
         if answers and (yes := says("affirming", turn.text)):
             yield Agreement(yes, earlier[-1])
-        for found in self._extracted(turn, earlier):
-            yield self._lesson(found, turn, earlier) if isinstance(found, Statement) else found
+        for each in found:
+            yield self._lesson(each, turn, earlier) if isinstance(each, Statement) else each
 
     def _extracted(self, turn: Memory, earlier: Sequence[Memory]) -> list[Statement | Dropped]:
+        if turn.role in _NOT_READ:
+            return [Dropped("", _NOT_READ[turn.role])]
         if turn.role is Speaking.ASSISTANT and not says("inferring", turn.text) and not says("finding", turn.text):
-            return [Dropped("", "An assistant's answers, advice and recalled text are not kept.")]
+            return [Dropped("", _AN_ANSWER)]
         return self.extraction.of(turn, earlier)
 
     def _lesson(self, statement: Statement, turn: Memory, earlier: Sequence[Memory]) -> Lesson | Dropped:
@@ -72,7 +77,7 @@ class Reader:
         """Why an assistant's statement is no inference of its own."""
         text = statement.text
         if not says("inferring", text) and (says("repeating", text) or not says("finding", text)):
-            return "An assistant's answers, advice and recalled text are not kept."
+            return _AN_ANSWER
         concepts = gist_of(text).frame
         whole = sum(each.weight for each in concepts)
         outside = frozenset(terms(" ".join(each.text for each in earlier if each.role and each.role.outside)))

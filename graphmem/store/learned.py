@@ -1,7 +1,8 @@
 """The learner's gated reads."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from graphmem.model.caller import space_of
 from graphmem.model.memory import Memory
@@ -9,6 +10,7 @@ from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
 from graphmem.store.lucene import safe_terms
 from graphmem.store.properties import memory_from
+from graphmem.store.queries import Row
 
 LIKEST = 12  # for each statement
 
@@ -43,3 +45,20 @@ def names_starting(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, lis
     stored = {tenant_name_key(gate.caller.tenant, key): key for key in keys}
     rows = gate.ask("names_starting", keys=list(stored), limit=limit) if stored else []
     return {stored[row["key"]]: row["ids"] for row in rows}
+
+
+@dataclass(frozen=True)
+class NameKeepingGate(Gate):
+    """Looks each name up once, so that a batch's names can all be fetched in one query."""
+
+    _named: dict[str, list[Row]] = field(default_factory=dict)
+
+    def ask(self, name: str, **parameters: Any) -> list[Row]:
+        if name != "named":
+            return super().ask(name, **parameters)
+        keys = parameters.pop("keys")
+        if missing := [key for key in keys if key not in self._named]:
+            self._named.update({key: [] for key in missing})
+            for row in super().ask(name, keys=missing, **parameters):
+                self._named[row["key"]].append(row)
+        return [row for key in keys for row in self._named[key]]

@@ -31,6 +31,7 @@ def in_background(
     loops: dict[str, tuple[Callable[[], object], float]] = {
         "vectors": (lambda: _embed_one(database, embedder, None), IDLE_SECONDS),
         "learning": (lambda: learn_some(database, learning), IDLE_SECONDS),
+        "more learning": (lambda: learn_some(database, learning), IDLE_SECONDS),  # one works while the other waits
         "retention": (lambda: turns.delete_expired(database), TIDY_SECONDS),
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
