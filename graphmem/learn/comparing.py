@@ -11,6 +11,8 @@ from graphmem.learn.pair import A_CASE, Pair, Side, weight
 from graphmem.learn.values import Family, Value
 from graphmem.text.terms import fold, name_key
 
+TELLING = 2.5  # the weight of one word that is not among the commonest
+
 
 class Relation(StrEnum):
     UNRELATED = "unrelated"
@@ -41,11 +43,13 @@ def _repeats(pair: Pair) -> bool:
         return True
     if later.current != earlier.current or pair.reversed or pair.retires or _other_cases(new, old) or new.narrows:
         return False
-    if later.negated != earlier.negated and not _leaves_out_the_denial(pair):
+    if pair.other_directions or (later.negated != earlier.negated and not _leaves_out_the_denial(pair)):
         return False
     if not later.values:
         return not old.own_names and not new.own and pair.likeness >= 0.5
-    return weight(new.own) <= pair.shared / 2 and (pair.shared > 0 or not old.own) and not (new.own and old.own_names)
+    if new.own and old.own and (old.own_names or all(each.sort == NAME for each in later.values)):
+        return False
+    return weight(new.own) <= pair.shared / 2 and (pair.shared > 0 or not old.own)
 
 
 def _leaves_out_the_denial(pair: Pair) -> bool:
@@ -71,7 +75,7 @@ def _other_cases(new: Side, old: Side) -> bool:
 
 def _names_the_old_value(pair: Pair) -> Relation | None:
     """ "We moved from npm to pnpm"."""
-    if not pair.retires or pair.new.own_names or _other_cases(pair.new, pair.old):
+    if not pair.retires or pair.new.own_names or pair.new.narrows or _other_cases(pair.new, pair.old):
         return None
     if pair.later.negated and pair.earlier.negated:
         return None
@@ -87,16 +91,28 @@ def _gives_another_value(pair: Pair) -> Relation | None:
     value = pair.rivals[0][0]
     if value.attribute:
         return _of_an_attribute(pair, new, old)
-    if not new.shared and not (pair.later.changed and value.family is Family.SEVERAL and value.sort != NAME):
+    of_a_family = value.family is Family.SEVERAL and value.sort != NAME
+    if not _share_a_topic(new, old) and not (pair.later.changed and of_a_family and not new.own and not old.own):
         return Relation.UNRELATED
     return (_after_a_change if pair.later.changed else _with_no_word_of_change)(pair, value, new, old)
 
 
+def _share_a_topic(new: Side, old: Side) -> bool:
+    telling = weight(each for each in new.shared if len(each.phrase.text) > 1)
+    return telling > 0 and (telling >= TELLING or not old.own) and telling >= weight(old.own) / 3
+
+
 def _other_subjects(pair: Pair, new: Side, old: Side) -> bool:
     """The later is about a case or a named thing that the earlier does not mention, or one is about the speaker."""
-    if new.own_names or A_CASE in new.narrows or (pair.names_others and not new.shared):
+    if new.own_names or A_CASE in new.narrows or pair.other_directions or (pair.names_others and not new.shared):
         return True
-    return bool(old.own_names) and (not pair.later.changed or pair.later.person is Person.ME)
+    (value, former), *_ = pair.rivals
+    sides = ((pair.new, value), (pair.old, former))
+    each_begins_its_own_way = all(any(x.phrase.start < v.start for x in side.own) for side, v in sides)
+    if each_begins_its_own_way and not pair.later.changed and not any(each in pair.later.names for each in new.shared):
+        return True
+    personal = pair.later.person in (Person.ME, Person.US) and pair.earlier.person is not pair.later.person
+    return bool(old.own_names) and (not pair.later.changed or personal)
 
 
 def _other_occasions(pair: Pair, new: Side) -> bool:
@@ -123,6 +139,8 @@ def _of_an_attribute(pair: Pair, new: Side, old: Side) -> Relation:
     if value.family is Family.ATTRIBUTE and value.sort != "owner":  # what is owned may follow
         whose = any(x.phrase.start < given.start for side, given in ((new, value), (old, former)) for x in side.own)
         return Relation.UNRELATED if whose else Relation.REPLACES
+    if value.sort == "owner" and not new.shared:
+        return Relation.UNRELATED
     if not new.own and (not old.own or pair.later.changed):
         return Relation.REPLACES
     return Relation.CONFLICTS if not new.own or not old.own else Relation.UNRELATED
@@ -145,9 +163,9 @@ def _is_merely_now(pair: Pair) -> bool:
 
 
 def _with_no_word_of_change(pair: Pair, value: Value, new: Side, old: Side) -> Relation:
-    if says("several", pair.later.text) and value.sort != "amount":
+    if says("several", f"{pair.earlier.text} {pair.later.text}") and not value.measured:
         return Relation.UNRELATED
-    is_set = bool(says("sets_value", pair.later.text[: value.start])) or len(pair.rivals) > 1
+    is_set = bool(says("sets_value", pair.later.text[: value.start])) or {x.sort for x, _ in pair.rivals} > {"weekday"}
     shortens = A_CASE not in old.narrows and len(new.shared) > 1 and _mostly_shared(old)
     if not new.own and (not old.own or shortens) and (value.measured or is_set):
         return Relation.REPLACES
@@ -170,13 +188,19 @@ def _takes_it_back(pair: Pair) -> Relation | None:
         return None
     if not pair.shared and not later.values:
         return None
+    denial = cue("negation").search(later.affirmed)
+    starts = [*(each.phrase.start for each in new.shared), *(each.start for each in later.values)]
+    if denial and denial[0].isascii() and denial.start() > max(starts, default=0):  # it denies something else
+        return None
     if later.changed and not new.own and weight(pair.old.own) <= pair.shared:
         return Relation.REPLACES
     return Relation.CONFLICTS if pair.one_frame and not pair.old.own_values else None
 
 
 def _turns_it_round(pair: Pair) -> Relation | None:
-    return Relation.REPLACES if pair.reversed and pair.one_frame and not pair.new.own_values else None
+    if not pair.one_frame or pair.new.own_values or pair.old.own_values:
+        return None
+    return Relation.REPLACES if pair.reversed else Relation.CONFLICTS if pair.other_directions else None
 
 
 def _changes_a_word(pair: Pair) -> Relation | None:

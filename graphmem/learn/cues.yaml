@@ -202,8 +202,8 @@ sets_value:
   - ([是为]|[定排]在|截止)每?$
 # Of these, one may have several.
 several:
-  - \b(hobb(y|ies)|interests?|skills?|friends?|allerg\w+|pets?|child(ren)?|sons?|daughters?|likes?|loves?|enjoys?|plays?|speaks?|has|have)\b
-  - 爱好|兴趣|朋友|过敏|喜欢|会说
+  - \b(hobb(y|ies)|interests?|skills?|friends?|allerg\w+|pets?|child(ren)?|sons?|daughters?|likes?|loves?|enjoys?|plays?|speaks?|has|have|cousins?|aunts?|uncles?|sisters?|brothers?|cats?|dogs?|certif\w+)\b|\b(colleague|teammate|co-?worker|report|client|customer|supplier|project) is\b
+  - 爱好|兴趣|朋友|过敏|喜欢|会说|(同事|下属|客户|供应商|同学|[表堂][哥弟姐妹]|叔叔|舅舅|阿姨|孩子|[猫狗])[叫是有他她]
 # These say how something is put, and not what it is about.
 light:
   - (use[sd]?|using|runs?|stands?|sits?|charg\w+|kept|long|interval|period|actual|think|matters|offers?|btw|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
@@ -212,6 +212,11 @@ light:
 case:
   - ^(prod(uction)?|staging|test|dev|sandbox|domestic|international|overseas|internal|external|front-?end|back-?end|weekends?|weekdays?|nights?|summer|winter|inbound|outbound|personal|backup|primary|secondary|urgent|long-haul|short-haul|junior|senior)$
   - ^(生产|测试|预发|开发|国内|国际|海外|境外|内部|外部|前端|后端|周末|工作日|夜班|白班|夏天|冬天|入库|出库|备用|紧急|长途|短途)
+# Stop words that turn a statement's sense.
+direction:
+  - \b(before|after|over|under|above|below|more|less|fewer|most|least|first|last|inside|outside|off|until|only)\b
+  - 之前|之后|以[上下内外]|[超低高少多大小]于|超过|不[足到满]|最[多少高低早晚]|(?<=[班饭会假节])[前后]
+refers_back: ['^\s*(and )?(he|she|it|they|his|her|its|their|which|who|whose|that)\b', '^\s*[其他她它该这那]']
 before_a_case: ['\b(for|when|if|during) (the |our |my |all )?$']
 only_one: ['\b(favou?rite|preferred|default|main|primary|current|native)\b', 最喜欢|最爱|首选|默认|主要|母语]
 marks_a_case: ['[大小东西南北旧主副男女内外]$', '\b(other|first|second|last|top|bottom|front|back|side)(?= $)']

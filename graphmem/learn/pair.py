@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from graphmem.learn.cues import says
+from graphmem.learn.cues import cue, says
 from graphmem.learn.gist import NAME, Gist, Person
 from graphmem.learn.numbers import numbers_in
 from graphmem.learn.values import Value
 from graphmem.recall.lexicon import commonness
 from graphmem.recall.question import Concept
+from graphmem.recall.reading import content_terms
 from graphmem.text.describe import whole_word
 from graphmem.text.terms import HAN, HAN_RUN
 
@@ -59,15 +60,21 @@ class Side:
         return found
 
     def beside(self, value: Value) -> "Side":
-        """Only the clause that gives this value, and those before it if it has no words of its own."""
+        """Only the clause that gives this value, and those before it if they may say whose it is."""
         ends = [0, *(found.end() for found in _CLAUSE_END.finditer(self.gist.text)), len(self.gist.text) + 1]
         start, end = max(each for each in ends if each <= value.start), min(each for each in ends if each > value.end)
-        if not any(start <= each.phrase.start < value.start for each in self.gist.frame):
+        has_a_subject = any(start <= each.phrase.start < value.start for each in self.gist.frame)
+        named_before = any(each.phrase.start < start for each in self.own_names)
+        if not has_a_subject or named_before or says("refers_back", self.gist.text[start:]):
             start = 0
         frame = tuple(each for each in self.gist.frame if start <= each.phrase.start < end)
         values = tuple(each for each in self.gist.values if start <= each.start < end)
         clause = replace(self.gist, affirmed=self.gist.affirmed[:end], frame=frame, values=values)
         return Side(clause, self.other, self.aliases)
+
+    @cached_property
+    def directions(self) -> set[str]:
+        return {found[0].lower() for found in cue("direction").finditer(self.gist.affirmed)}
 
     @cached_property
     def order(self) -> list[str]:
@@ -105,7 +112,11 @@ class Pair:
     def rivals(self) -> list[tuple[Value, Value]]:
         """Each new value, with the earlier one in whose place it stands."""
         rivals = [(new, old) for new in self.new.own_values for old in self.old.own_values if new.sort == old.sort]
-        if not rivals and len(self.new.own_values) == len(self.old.own_values) == 1:
+        if (
+            not rivals
+            and len(self.new.own_values) == len(self.old.own_values) == 1
+            and not (self.new.own and self.old.own)
+        ):
             sorts = {self.new.own_values[0].sort, self.old.own_values[0].sort}
             if "amount" in sorts and sorts & {"money", "percentage", "duration"}:  # a unit goes without saying
                 return [(self.new.own_values[0], self.old.own_values[0])]
@@ -128,6 +139,11 @@ class Pair:
         return bool(self.new.own_names and self.old.own_names)
 
     @property
+    def other_directions(self) -> bool:
+        """One says "over" or "before", and the other "under" or "after"."""
+        return bool(self.new.directions - self.old.directions and self.old.directions - self.new.directions)
+
+    @property
     def other_people(self) -> bool:
         people = {self.later.person, self.earlier.person}
         if Person.OTHER in people:
@@ -138,7 +154,9 @@ class Pair:
     def retires(self) -> bool:
         """The later names the earlier's value as one that no longer holds."""
         words = (re.sub(r"^(the|an?|our|my) ", "", each, flags=re.IGNORECASE) for each in self.later.former)
-        return any(len(each) > 1 and re.search(whole_word(each), self.earlier.text, re.IGNORECASE) for each in words)
+        return any(
+            content_terms(each) and re.search(whole_word(each), self.earlier.text, re.IGNORECASE) for each in words
+        )
 
     @cached_property
     def reversed(self) -> bool:
