@@ -134,11 +134,9 @@ def _counts_others(pair: Pair) -> bool:
 
 
 def _of_an_attribute(pair: Pair, new: Side, old: Side) -> Relation:
-    """Words before the attribute say whose it is: "my sister lives in York"."""
     value, former = pair.rivals[0]
     if value.family is Family.ATTRIBUTE and value.sort != "owner":  # what is owned may follow
-        whose = any(x.phrase.start < given.start for side, given in ((new, value), (old, former)) for x in side.own)
-        return Relation.UNRELATED if whose else Relation.REPLACES
+        return Relation.UNRELATED if _says_whose(new, value) or _says_whose(old, former) else Relation.REPLACES
     if value.sort == "owner" and not new.shared:
         return Relation.UNRELATED
     if not new.own and (not old.own or pair.later.changed):
@@ -146,9 +144,17 @@ def _of_an_attribute(pair: Pair, new: Side, old: Side) -> Relation:
     return Relation.CONFLICTS if not new.own or not old.own else Relation.UNRELATED
 
 
+def _says_whose(side: Side, value: Value) -> bool:
+    """As "my sister" does in "my sister lives in York"."""
+    preceded = any(each.phrase.start < value.start for each in side.own)
+    return preceded and not says("only_of_oneself", side.gist.text[: value.start])
+
+
 def _after_a_change(pair: Pair, value: Value, new: Side, old: Side) -> Relation:
     if value.sort == NAME and not says("sets_value", pair.later.text[: value.start]) and _is_merely_now(pair):
         return Relation.CONFLICTS if pair.one_frame else Relation.UNRELATED
+    if says("several", pair.later.text) and not value.measured and _is_merely_now(pair):
+        return Relation.UNRELATED
     worded = any(each not in pair.later.names for each in new.shared)
     if not new.own and (new.shared or not old.own):
         return Relation.REPLACES if worded or not old.own or value.family is Family.SHAPE else Relation.CONFLICTS

@@ -187,7 +187,7 @@ third_person:
 former:
   - '\b(?:from|off(?: of)?) (?!now\b|here\b)([^,;]{1,30}?) (?:over )?(?:to|onto)\b'
   - '\b(?:instead of|in place of|replac(?:es|ed|ing)|(?:took|taken|taking|takes) over from|(?:up|down) from|no longer(?: us(?:e|es|ing))?|no more|stopped using|dropped|ditched|left) ([^,;.()]{1,30}?)(?= (?:with|for|and|as|in|on|now|from)\b|[,;.()]|$)'
-  - (?:, | \(?)not ([^,;.()]{1,25}?)(?= any ?more|[,;.()]|$)|(?:, | \()(?:it )?was ([^,;.()]{1,25})
+  - (?:, | \()not ([^,;.()]{1,25}?)(?= any ?more|[,;.()]|$)|(?:, | \()(?:it )?was ([^,;.()]{1,25})
   - \b(?:don't|doesn't|not) (?:\w+ )?([^,;.()]{1,25}?) any ?more\b
   - '[从由]([^，。；]{1,14}?)(?:[改换调提涨降升搬迁转推延挪切移变缩放收])'
   - (?:不再[用是走]?|不用|不是|替代了?|取代了?|接替了?|原来是|之前是)([^，。；（]{1,14}?)(?=了|[，。；（]|$)
@@ -216,6 +216,7 @@ case:
 direction:
   - \b(before|after|over|under|above|below|more|less|fewer|most|least|first|last|inside|outside|off|until|only)\b
   - 之前|之后|以[上下内外]|[超低高少多大小]于|超过|不[足到满]|最[多少高低早晚]|(?<=[班饭会假节])[前后]
+only_of_oneself: ['^\W*i\b(?!.*\b(my|our|he|she|they|his|her|their|who|the)\b)']
 refers_back: ['^\s*(and )?(he|she|it|they|his|her|its|their|which|who|whose|that)\b', '^\s*[其他她它该这那]']
 before_a_case: ['\b(for|when|if|during) (the |our |my |all )?$']
 only_one: ['\b(favou?rite|preferred|default|main|primary|current|native)\b', 最喜欢|最爱|首选|默认|主要|母语]

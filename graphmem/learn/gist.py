@@ -126,11 +126,8 @@ def _named_values(text: str, names: list[Phrase]) -> Iterator[Value]:
     end = 0
     for name in sorted(names, key=lambda each: (each.start, -each.end)):
         holds_a_post = re.match(r" is (now )?(the|our|my) ", text[name.end :])
-        if (
-            name.start >= end
-            and name.text not in text[: name.start]
-            and (holds_a_post or cue("gives_value").search(text[: name.start]))
-        ):
+        before = text[: name.start]
+        if name.start >= end and name.text not in before and (holds_a_post or cue("gives_value").search(before)):
             yield Value(Family.SEVERAL, NAME, name.text, name.start, name.end)
         end = max(end, name.end)
 

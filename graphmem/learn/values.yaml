@@ -108,4 +108,4 @@ shapes:
   label: >-
     \b(?:room|floor|level|line|dock|bay|desk|building|zone|gate|rack|aisle|ward|site|phase|tier|shift|unit|door|port|ext|extension) ?#?(?:[a-z]?-?\d[\w-]*|(?-i:[A-Z])\b)|\b(?:\d+(?:st|nd|rd|th)|ground|first|second|third|fourth|fifth|sixth|top) floor|^(?:the )?[a-z]{3,} #?\d+(?= (?:is|was|has|got|runs|needs|goes|takes)\b)|(?:[a-z]?\d+|{numeral}|[a-z])(?:号(?:线|楼|库|仓|门|机|车间)?|楼|层|栋|区|车间|线|会议室|室)
   amount: >-
-    (?<![a-z\d_.-])(?:(?<![\w)] )-)?{number}(?![\d_-]|\.\d)(?:[a-z]{1,3}\b| ?(?:°[cf]?|℃|度|(?:bar|psi|mpa|[kmgt]b|[kmc]?m|kg|rpm|v|kw|nm)\b))?(?![a-z])|\b(?:one(?= \w+ (?:is|a|per)\b)|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty)\b(?: (?:hundred|thousand))?|[二两三四五六七八九十百千]+(?=[个台人名位次件箱份])|[一二两三四五六七八九][十百千][一二三四五六七八九十百]*
+    (?<![a-z\d_.-])(?:(?<![\d)] )-)?{number}(?![\d_-]|\.\d)(?:[a-z]{1,3}\b| ?(?:°[cf]?|℃|度|(?:bar|psi|mpa|[kmgt]b|[kmc]?m|kg|rpm|v|kw|nm)\b))?(?![a-z])|\b(?:one(?= \w+ (?:is|a|per)\b)|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty)\b(?: (?:hundred|thousand))?|[二两三四五六七八九十百千]+(?=[个台人名位次件箱份])|[一二两三四五六七八九][十百千][一二三四五六七八九十百]*
