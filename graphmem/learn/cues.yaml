@@ -82,6 +82,7 @@ standing:
 preference:
   - ^(?!.*\bwould (like|love)\b).*\bi(?:'d| would)?( \w+ly| much| do| just| also| still)? (prefer|rather|dislike|hate|despise|detest|loathe|avoid|refuse|can(no|')t (stand|tolerate|eat|drink|digest)|only (eat|drink|use|buy|fly|wear|read|watch|listen|play|stay|travel)|(don't|do not) (eat|drink|like|enjoy|drive|fly))\b(?! (it|this|that|to (say|ask|bother))\b)
   - \bi('m| am)( \w+)? (allergic|intolerant|vegan|vegetarian|pescatarian|colou?r.?blind|dyslexic|diabetic|left-handed|not a fan of)\b|\bi have an? (\w+ ){0,3}(allergy|aversion|preference|intolerance|phobia)\b
+  - (迷|爱)上了|永远[用写别不]
   - 我(个人|比较|更|最|很|特别|一直|一向|平时|一般)*(喜欢|偏好|偏爱|习惯|讨厌|不喜欢|不爱|不吃|不喝|受不了|只[吃喝坐用])(?![这那你了])|我对.{1,10}过敏
 
 hedge:
@@ -216,7 +217,7 @@ case:
 direction:
   - \b(before|after|over|under|above|below|more|less|fewer|most|least|first|last|inside|outside|off|until|only)\b
   - 之前|之后|以[上下内外]|[超低高少多大小]于|超过|不[足到满]|最[多少高低早晚]|(?<=[班饭会假节])[前后]
-only_of_oneself: ['^\W*i\b(?!.*\b(my|our|he|she|they|his|her|their|who|the)\b)']
+only_of_oneself: ['^\W*i\b(?!.*\b(my|our|he|she|they|his|her|their|who|the|to|d|would|could|can)\b)']
 refers_back: ['^\s*(and )?(he|she|it|they|his|her|its|their|which|who|whose|that)\b', '^\s*[其他她它该这那]']
 before_a_case: ['\b(for|when|if|during) (the |our |my |all )?$']
 only_one: ['\b(favou?rite|preferred|default|main|primary|current|native)\b', 最喜欢|最爱|首选|默认|主要|母语]
@@ -231,12 +232,12 @@ affirming:
 # What follows is for linking. A reference stands for something that was named before.
 reference:
   - \b(my|that|this|the)( \w+){0,2}? (ticket|incident|case)\b|\b(that|this|the same) (?!(is|was|means|way|week|month|year|morning|afternoon|time|we|i|the|it|to|will|has|one)\b)[a-z]+\b
-  - ^(it|its)\b(?!('s| is| was) (\w+ (to|that|if)|been a|my|our|a|an|the)\b)|\b(he|she|his|her|him)\b|^they\b|\btheir\b|\bthe (machine|server|box|host|unit|customer|client)\b(?! [a-z]+ (is|are|has|must)\b)
+  - ^(it|its)\b(?!('s| is| was) (\w+ (to|that|if)|been a|my|our|a|an|the)\b)|\b(he|she|his|her|him)\b|^they\b|\btheir\b|(?<=contact )there\b|(?<=manager )there\b|(?<=buyer )there\b|\bthe (machine|server|box|host|unit|customer|client)\b(?! [a-z]+ (is|are|has|must)\b)
   - (我[的那提报]|[那这该][个张])[^，。；]{0,8}?(工单|单子)|[那这][台家位套][\u4e00-\u9fff]{0,3}|[那这该]个?(客户|机器|设备|服务器?|系统)|(?<![其吉])[他她它]们?
 my_ticket: [^my\b, ^我]
 ticket: ['\b(tickets?|incidents?|cases?)\b', 工单|单子]
 a_person: ['^(he|she|his|her|him)$|\b(guy|person)\b', '^[他她]$|[那这]位']
-a_company: ['^(they|their)$|\b(customer|client|account|supplier|vendor|company)\b', '他们|客户|[那这]家']
+a_company: ['^(they|their|there)$|\b(customer|client|account|supplier|vendor|company)\b', '他们|客户|[那这]家']
 a_machine: ['^(machine|server|box|host|unit|device|system|service|app|thing)$', '^(机器|设备|服务|系统)']
 # A name after one of these is somebody's own, and in no record.
 kin:

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from graphmem.learn.clauses import EDGES, Form, clauses, form_of
+from graphmem.learn.clauses import EDGES, Form, clauses, ends_a_sentence, form_of
 from graphmem.learn.cues import says
 from graphmem.learn.importance import Judge, Judgement, Sort
 from graphmem.learn.splitting import Remark
 from graphmem.learn.values import values_in
-from graphmem.recall.reading import content_terms
+from graphmem.recall.reading import content_terms, read
 
 LONGEST = 1500  # characters; anything longer is a document
 # These are chances, as the model gives them, of being worth keeping.
-BAR = 0.5
+BAR = 0.45
 CUED_BAR = 0.2  # for what has the wording of something that lasts
 CERTAIN = 0.9
 POSSIBLE = 0.15
@@ -96,9 +96,15 @@ def refusal(remark: Remark) -> str | None:
 
 def _belong_together(first: Ruling, second: Ruling) -> bool:
     weaker, apart = min(first.worth, second.worth), second.remark.apart
-    if not (first.keep_as or second.keep_as) or apart == 1 or weaker < POSSIBLE:
+    if not (first.keep_as or second.keep_as) or apart == 1 or not weaker:
         return False
-    return weaker < CERTAIN or apart < SURELY_APART
+    if first.keep_as is Sort.RULE and not ends_a_sentence(first.remark.text) and says("negation", second.remark.text):
+        return True  # it may be the rule's exception
+    return weaker >= POSSIBLE and (weaker < CERTAIN or apart < SURELY_APART or not _has_a_point(second.remark.text))
+
+
+def _has_a_point(text: str) -> bool:
+    return bool(says("own_subject", text) or says("preference", text) or values_in(text) or read(text).runs)
 
 
 def _lasting_wording(text: str) -> str | None:

@@ -41,6 +41,8 @@ def remarks(text: str) -> list[Remark]:
 def _of_a_block(block: Block) -> Iterator[Remark]:
     lead, items, numbered = block.lead, block.items, block.numbered
     found = [remark for apart, run in _runs(clauses(lead)) for remark in _trimmed(run, apart)]
+    if len(items) > 1 and len(found) > 1 and says("how_to", found[-2].text) and found[-1].apart < 1:
+        found[-2:] = [found[-2].joined(found[-1])]
     title = found[-1] if found and found[-1].form is Form.STATEMENT else None
     if len(items) > 1 and title and (says("how_to", title.text + ":") or is_a_condition(title.text) or numbered):
         yield from [*found[:-1], replace(title, steps=tuple(items))]
@@ -117,6 +119,7 @@ def _trimmed(run: list[str], apart: float) -> Iterator[Remark]:
     forms = {form_of(each) for each in run}
     form = form_of(run[-1]) if Form.STATEMENT not in forms else Form.STATEMENT
     words = "".join(run).strip(EDGES)
+    form = Form.QUOTED if re.fullmatch(r'"[^"]*"\W?|“[^”]*”\W?', words) else form
     lead_in = cue("lead_in").match(words) if form is Form.STATEMENT else None
     if text := words[lead_in.end() :].strip(EDGES + "?？") if lead_in else words:
         yield Remark(text, form, apart=1 if lead_in else apart, tail="".join(run).rpartition(words)[2])
