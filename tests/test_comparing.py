@@ -3,9 +3,9 @@
 import pytest
 
 from graphmem.learn.comparing import relation_of
-from graphmem.learn.gist import gist_of
-from graphmem.learn.numbers import in_digits
-from graphmem.learn.pair import Pair
+from graphmem.learn.comparing.gist import gist_of
+from graphmem.learn.comparing.numbers import in_digits
+from graphmem.learn.comparing.pair import Pair
 
 REPLACES = """
 I work at Acme. | I now work at Globex.

@@ -207,8 +207,8 @@ several:
   - 爱好|兴趣|朋友|过敏|喜欢|会说|(同事|下属|客户|供应商|同学|[表堂][哥弟姐妹]|叔叔|舅舅|阿姨|孩子|[猫狗])[叫是有他她]
 # These say how something is put, and not what it is about.
 light:
-  - (use[sd]?|using|runs?|stands?|sits?|charg\w+|kept|long|interval|period|actual|think|matters|offers?|btw|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
-  - 使用|时间|周期|那边|固定|就|喜欢|偏好|习惯|希望|需要|必须|一律|都|要|用|说|说过|强调|提醒|一遍|一次|开始|起|已经|目前|统一|说于|正式|通知
+  - (use[sd]?|using|runs?|stands?|sits?|charg\w+|day|kept|long|interval|period|actual|think|matters|offers?|btw|prefer\w*|rather|want\w*|like\w*|need\w*|must|always|please|really|just|actually|gets?|got|go(es|ing)?|went|set|said|told|today|week|month|back|said on|forward|reminder|repeat|update|fyi|again|officially|(up|down))
+  - 使用|要求|时间|周期|那边|固定|就|喜欢|偏好|习惯|希望|需要|必须|一律|都|要|用|说|说过|强调|提醒|一遍|一次|开始|起|已经|目前|统一|说于|正式|通知
 # One of these sets a case apart from others.
 case:
   - ^(prod(uction)?|staging|test|dev|sandbox|domestic|international|overseas|internal|external|front-?end|back-?end|weekends?|weekdays?|nights?|summer|winter|inbound|outbound|personal|backup|primary|secondary|urgent|long-haul|short-haul|junior|senior)$
@@ -239,7 +239,8 @@ ticket: ['\b(tickets?|incidents?|cases?)\b', 工单|单子]
 a_person: ['^(he|she|his|her|him)$|\b(guy|person)\b', '^[他她]$|[那这]位']
 a_company: ['^(they|their|there)$|\b(customer|client|account|supplier|vendor|company)\b', '他们|客户|[那这]家']
 a_machine: ['^(machine|server|box|host|unit|device|system|service|app|thing)$', '^(机器|设备|服务|系统)']
-# A name after one of these is somebody's own, and in no record.
+# A name after one of these is somebody's own or a namesake's, and in no record.
 kin:
+  - \b(other|another|different) $|另一[个家位]$
   - \b(son|daughter|wife|husband|partner|mum|mom|mother|dad|father|brother|sister|friend|kid|cat|dog|called|named)('s name is|,| is)? $
   - (儿子|女儿|老婆|老公|妻子|丈夫|朋友|猫|狗)叫?$

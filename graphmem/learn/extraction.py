@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from graphmem.learn.clauses import Form
 from graphmem.learn.cues import says
+from graphmem.learn.cutting.clauses import Form
+from graphmem.learn.cutting.layout import steps_of
+from graphmem.learn.cutting.splitting import LONGEST_READ, Remark, remarks
 from graphmem.learn.gate import Gatekeeper, Ruling, refusal
 from graphmem.learn.importance import Sort
-from graphmem.learn.layout import steps_of
 from graphmem.learn.llm import Extractor, LlmUnavailable
-from graphmem.learn.splitting import LONGEST_READ, Remark, remarks
 from graphmem.learn.statement import Dropped, Statement
 from graphmem.model.memory import Kind, Memory
 from graphmem.text.dates import absolute

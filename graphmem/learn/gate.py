@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from graphmem.learn.clauses import EDGES, Form, clauses, ends_a_sentence, form_of
 from graphmem.learn.cues import says
+from graphmem.learn.cutting.clauses import EDGES, Form, clauses, ends_a_sentence, form_of
+from graphmem.learn.cutting.splitting import Remark
 from graphmem.learn.importance import Judge, Judgement, Sort
-from graphmem.learn.splitting import Remark
 from graphmem.learn.values import values_in
 from graphmem.recall.reading import content_terms, read
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from graphmem.learn.comparing.gist import Gist, Person, gist_of
 from graphmem.learn.cues import says
-from graphmem.learn.gist import Gist, Person, gist_of
 from graphmem.learn.linking import Linker, Ties
 from graphmem.learn.standing import standing
 from graphmem.learn.statement import Statement

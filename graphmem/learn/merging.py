@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from graphmem.learn.comparing import Relation, relation_of
+from graphmem.learn.comparing import relation_of
+from graphmem.learn.comparing.pair import Pair, Relation
 from graphmem.learn.lesson import Lesson, gist_of_memory, thread_of
 from graphmem.learn.notebook import Notebook
-from graphmem.learn.pair import Pair
 from graphmem.learn.progress import continue_event, count_outcome, opened
 from graphmem.model.memory import Kind, Memory, Status
 from graphmem.model.slots import same_value, topic_of

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 
+from graphmem.learn.comparing.pair import Pair
 from graphmem.learn.cues import says
 from graphmem.learn.lesson import Lesson, gist_of_memory, thread_of
 from graphmem.learn.notebook import Notebook
-from graphmem.learn.pair import Pair
 from graphmem.model.memory import Kind, Memory, Update
 from graphmem.model.vocabulary import is_open
 from graphmem.text.dates import first_day

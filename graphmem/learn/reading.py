@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from graphmem.learn.comparing.gist import gist_of
 from graphmem.learn.cues import says
 from graphmem.learn.extraction import Extraction
-from graphmem.learn.gist import gist_of
 from graphmem.learn.lesson import Lesson, lesson_of
 from graphmem.learn.linking import Linker
 from graphmem.learn.statement import Dropped, Statement

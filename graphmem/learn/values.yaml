@@ -32,7 +32,7 @@ attributes:
     - (?:住在|家住|(?<=现在)住|(?<=我)住(?![酒宿院的])|定居在?|搬家?[到去]了?)(?P<v>{name})
   manager:
     - '\b(?:line )?(?<!account )(?<!project )(?<!product )(?:manager|boss|supervisor){is}(?P<v>{name})|\breport(?:s|ing)?(?: now)? (?:directly )?to (?P<v>{name})(?<!PDF)'
-    - (?P<v>{name}) is (?:now )?(?=my (?:new )?(?:line )?(?:manager|boss|supervisor)\b)
+    - (?P<v>{name})(?:[ ]is|(?<=\x27s)) (?:now )?my (?:new )?(?:line )?(?:manager|boss|supervisor)\b
     - (?:直属)?(?:上级|领导|上司|主管|老板|(?<=[我的新])经理){is}(?P<v>{name})|向(?P<v>[\u4e00-\u9fff]{2,3})汇报|汇报给(?P<v>{name})
   title:
     - \b(?:job title|title|role|position){is}(?:an? |the )?(?P<v>{text})|\b(?:promoted to|work(?:s|ing)? as) (?:an? |the )?(?P<v>{text})

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from graphmem.ingest.wiki.statement import Statement
-from graphmem.learn.naming import is_plainly_a_name
+from graphmem.learn.linking.naming import is_plainly_a_name
 from graphmem.recall.mentions import Mention, find_mentions
 from graphmem.recall.question import Question, understand
 from graphmem.store.gate import Gate

@@ -14,8 +14,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from graphmem.learn.clauses import clauses
-from graphmem.learn.cutting import WEIGHTS, Cutter, clause_features, signs
+from graphmem.learn.cutting.clauses import clauses
+from graphmem.learn.cutting.cutter import WEIGHTS, Cutter, clause_features, signs
 from graphmem.learn.importance.judge import Floats
 
 TURNS = Path(__file__).parent.parent / "importance" / "turns"

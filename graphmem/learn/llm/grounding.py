@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graphmem.learn.clauses import Form
+from graphmem.learn.cutting.clauses import Form
+from graphmem.learn.cutting.splitting import remarks
 from graphmem.learn.llm import inventions
 from graphmem.learn.llm.evidence import located, passage
 from graphmem.learn.llm.reply import Proposal, ProposedClaim
 from graphmem.learn.llm.wording import all_the_steps, clauses, faithful, holds
-from graphmem.learn.splitting import remarks
 from graphmem.learn.statement import ME, US, Claim, Statement
 from graphmem.model.memory import Kind, Memory
 from graphmem.text.dates import absolute

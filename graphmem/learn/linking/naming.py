@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from graphmem.learn.cues import says
-from graphmem.learn.short_names import short_names
+from graphmem.learn.linking.short_names import short_names
 from graphmem.model.memory import Kind, Stub
 from graphmem.model.vocabulary import ORGANISATIONS, PEOPLE, snake_case
 from graphmem.recall.lexicon import commonness

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
+from graphmem.learn.comparing.gist import NAME, Gist, Person
+from graphmem.learn.comparing.numbers import numbers_in
 from graphmem.learn.cues import cue, says
-from graphmem.learn.gist import NAME, Gist, Person
-from graphmem.learn.numbers import numbers_in
 from graphmem.learn.values import Value
 from graphmem.recall.lexicon import commonness
 from graphmem.recall.question import Concept
@@ -17,7 +18,15 @@ from graphmem.text.terms import HAN, HAN_RUN
 
 A_CASE = "for"  # stands for what a qualifier narrows, where that is the whole statement
 
+_GAPS = ("", " ", "的", "'s ", "' ")  # between the words of one noun phrase
 _CLAUSE_END = re.compile(rf"[,.;!](?= )|[，。；！]|(?<=[{HAN}]) (?=[{HAN}])| (?=so |because |since |which |\()")
+
+
+class Relation(StrEnum):
+    UNRELATED = "unrelated"
+    CONFLICTS = "conflicts"
+    REPLACES = "replaces"
+    REPEATS = "repeats"
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,7 @@ class Side:
             if says("case", concept.phrase.text) or says("before_a_case", text[: concept.phrase.start]):
                 found.add(A_CASE)
             gap = text[concept.phrase.end : following.phrase.start] if following else None
-            if following and following not in self.own and gap in ("", " ", "的", "'s "):
+            if following and following not in self.own and gap in _GAPS:
                 found.add(following.wordings[0][0])
         return found
 
@@ -71,6 +80,15 @@ class Side:
         values = tuple(each for each in self.gist.values if start <= each.start < end)
         clause = replace(self.gist, affirmed=self.gist.affirmed[:end], frame=frame, values=values)
         return Side(clause, self.other, self.aliases)
+
+    def naming(self, value: Value) -> list[Concept]:
+        """The last unbroken run of words before a value, which names what it is the value of."""
+        run: list[Concept] = []
+        for concept in reversed([each for each in self.gist.frame if each.phrase.end <= value.start]):
+            if run and self.gist.text[concept.phrase.end : run[0].phrase.start] not in _GAPS:
+                break
+            run.insert(0, concept)
+        return run
 
     @cached_property
     def directions(self) -> set[str]:
@@ -165,6 +183,15 @@ class Pair:
             return False
         first, second = self.new.order, self.old.order
         return [each for each in first if each in second] != [each for each in second if each in first]
+
+
+def other_cases(new: Side, old: Side) -> bool:
+    return bool(new.own_names and old.own_names) or not new.narrows.isdisjoint(old.narrows)
+
+
+def is_merely_now(pair: Pair) -> bool:
+    """Then it may be one more: "we now sell in Spain"."""
+    return all(says("merely_now", found[0]) for found in cue("change").finditer(pair.later.text))
 
 
 def weight(concepts: Iterable[Concept]) -> float:

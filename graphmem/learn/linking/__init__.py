@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from graphmem.learn.cues import cue, says
-from graphmem.learn.naming import Named, Names, is_person
+from graphmem.learn.linking.naming import Named, Names, is_person
 from graphmem.model.memory import Kind, Memory
 from graphmem.model.vocabulary import ORGANISATIONS, snake_case
 from graphmem.recall.lexicon import terms_of
@@ -94,7 +94,7 @@ class Linker:
             or (not places and concepts and all(concept.found_in(hit.terms) for concept in concepts))
         ]
         if not beside:
-            said = name_key(" ".join(recent), None)
+            said = name_key(" ".join(recent[:1]), None)
             left = [x for x in doubt.candidates if x.name != doubt.phrase.text and name_key(x.name) in said]
         return Named(doubt.phrase, tuple(left), len(left) == 1) if left else doubt
 

@@ -8,15 +8,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from graphmem.learn.clauses import EDGES, Form, clauses, ends_a_sentence, form_of, is_a_condition
 from graphmem.learn.cues import cue, says
-from graphmem.learn.cutting import load_cutter
-from graphmem.learn.layout import Block, blocks, own_and_quoted
+from graphmem.learn.cutting.clauses import EDGES, Form, clauses, ends_a_sentence, form_of, is_a_condition
+from graphmem.learn.cutting.cutter import load_cutter
+from graphmem.learn.cutting.layout import Block, blocks, own_and_quoted
 from graphmem.learn.values import values_in
 
 LONGEST_READ = 12_000  # characters of a turn
 CLAUSES_SEEN = 12  # by the rules, on each side of a cut
 LIKELY = 0.5
+_QUOTATION = re.compile(r'"[^"]*"\W?|“[^”]*”\W?')
 _ASKS = (Form.QUESTION, Form.REQUEST)
 
 
@@ -35,6 +36,8 @@ class Remark:
 def remarks(text: str) -> list[Remark]:
     own, quoted = own_and_quoted(text[:LONGEST_READ])
     found = [remark for block in blocks(own) for remark in _of_a_block(block)]
+    if len(found) > 1:
+        found = [replace(each, form=Form.QUOTED) if _QUOTATION.fullmatch(each.text) else each for each in found]
     return found + [Remark(quoted, Form.QUOTED)] * bool(quoted)
 
 
@@ -119,7 +122,6 @@ def _trimmed(run: list[str], apart: float) -> Iterator[Remark]:
     forms = {form_of(each) for each in run}
     form = form_of(run[-1]) if Form.STATEMENT not in forms else Form.STATEMENT
     words = "".join(run).strip(EDGES)
-    form = Form.QUOTED if re.fullmatch(r'"[^"]*"\W?|“[^”]*”\W?', words) else form
     lead_in = cue("lead_in").match(words) if form is Form.STATEMENT else None
     if text := words[lead_in.end() :].strip(EDGES + "?？") if lead_in else words:
         yield Remark(text, form, apart=1 if lead_in else apart, tail="".join(run).rpartition(words)[2])

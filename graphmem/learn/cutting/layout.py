@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from graphmem.learn.clauses import EDGES, is_a_condition
 from graphmem.learn.cues import cue, says
+from graphmem.learn.cutting.clauses import EDGES, is_a_condition
 
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _ITEM = re.compile(
