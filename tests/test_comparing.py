@@ -4,8 +4,8 @@ import pytest
 
 from graphmem.learn.comparing import relation_of
 from graphmem.learn.comparing.gist import gist_of
-from graphmem.learn.comparing.numbers import in_digits
 from graphmem.learn.comparing.pair import Pair
+from graphmem.learn.numbers import in_digits
 
 REPLACES = """
 I work at Acme. | I now work at Globex.

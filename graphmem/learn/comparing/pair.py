@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from graphmem.learn.comparing.gist import NAME, Gist, Person
-from graphmem.learn.comparing.numbers import numbers_in
 from graphmem.learn.cues import cue, says
+from graphmem.learn.numbers import numbers_in
 from graphmem.learn.values import Value
 from graphmem.recall.lexicon import commonness
 from graphmem.recall.question import Concept
