@@ -79,6 +79,13 @@ standing:
   - \b(always|never|in general|from now on|from here on|going forward|in (the )?future|by default|as a rule|whenever|every time|each time|any ?time)\b(?! mind)
   - 以后|今后|往后|从现在(起|开始)|从今(天起|往后)|一律|每次|永远|默认|务必|千万[别不]|凡是
 
+# It lays something down for the future, though it is worded like a request or a hypothetical.
+laying_down:
+  - ^(please |pls )?(always|never(?! mind)|don't ever|from now on|going forward|in (the )?future|by default)\b,? (?!the |a |an |been |seen |heard |had |thought )
+  - ^(if|when|whenever) (?!.*\b(would|could|you)\b).*\bthen\b.*\b(then|finally)\b|^(if|when|whenever) .*\bfirst\b.*\bthen\b
+  - ^(请|麻烦)?你?(以后|今后|往后|从现在[起开])(?!再|有[空机]|要是|可[怎咋])|^请?(始终|永远|一律)|^(如果|要是|遇到|一旦)(?!.*我).*先.*(再|然后)
+secret: ['(\bis|[是为:：=]) ?\[redacted\]\W*$']
+
 preference:
   - ^(?!.*\bwould (like|love)\b).*\bi(?:'d| would)?( \w+ly| much| do| just| also| still)? (prefer|rather|dislike|hate|despise|detest|loathe|avoid|refuse|can(no|')t (stand|tolerate|eat|drink|digest)|only (eat|drink|use|buy|fly|wear|read|watch|listen|play|stay|travel)|(don't|do not) (eat|drink|like|enjoy|drive|fly))\b(?! (it|this|that|to (say|ask|bother))\b)
   - \bi('m| am)( \w+)? (allergic|intolerant|vegan|vegetarian|pescatarian|colou?r.?blind|dyslexic|diabetic|left-handed|not a fan of)\b|\bi have an? (\w+ ){0,3}(allergy|aversion|preference|intolerance|phobia)\b

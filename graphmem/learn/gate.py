@@ -64,7 +64,7 @@ class Gatekeeper:
         if remark.steps:
             return Ruling(remark, "It lists the steps of a procedure.", Sort.PROCEDURE, 4)
         judgement, cued = self._judged(remark.text), _lasting_wording(remark.text)
-        if judgement.worth < (CUED_BAR if cued else BAR):
+        if judgement.worth < (0 if says("laying_down", remark.text) else CUED_BAR if cued else BAR):
             sort = Sort.BACKGROUND if judgement.sort is judgement.keep_as else judgement.sort
             return Ruling(remark, f"It reads as {_named(sort)}.", None, min(judgement.importance, 2), judgement.worth)
         reason = f"It reads as {_named(judgement.keep_as)}" + (f", and says “{cued}”." if cued else ".")
@@ -87,6 +87,8 @@ def refusal(remark: Remark) -> str | None:
         return f"It is a hypothetical: “{words[:40]}”."
     if (words := says("passing", remark.text)) and not says("standing", remark.text):
         return f"It holds only “{words}”."
+    if says("secret", remark.text) and len(clauses(remark.text)) == 1:
+        return "It gives only a secret, which was redacted."
     if len(remark.text) > LONGEST:
         return "It is too long to be one statement."
     if not content_terms(remark.text) and not remark.steps:

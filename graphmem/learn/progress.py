@@ -77,9 +77,9 @@ def _state(lesson: Lesson) -> str | None:
 
 
 def _takes_news(event: Memory, lesson: Lesson, state: str | None) -> bool:
-    """An event that is over takes only the news that it is not."""
+    """An event that is over takes only news of its state."""
     last = max([event.dated, *(update.at for update in event.updates)])
-    return abs(lesson.memory.dated - last) < LONGEST_SILENCE and (event.open is not False or state == OPEN)
+    return abs(lesson.memory.dated - last) < LONGEST_SILENCE and (event.open is not False or bool(state))
 
 
 def _closeness(notebook: Notebook, lesson: Lesson, known: Memory) -> float:

@@ -68,5 +68,5 @@ def steps_of(text: str) -> tuple[str, ...]:
     told = re.split(r"[:：](?!\d|//)", text, maxsplit=1)[-1]
     steps = [step.strip(EDGES + ".。") for step in _STEP_END.split(told)]
     if told == text and len(steps) > 1 and (is_a_condition(steps[0]) or says("how_to", steps[0] + ",")):
-        steps = steps[1:] if not re.search(r"\b(is|by|first)\b|先|是", steps[0]) else steps
+        steps = steps if re.search(r"\b(first|(fix|trick|drill|procedure) is|by)\b|先", steps[0]) else steps[1:]
     return tuple(filter(None, steps))
