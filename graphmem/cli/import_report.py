@@ -49,6 +49,7 @@ def _file_lines(file: FileReport) -> list[str]:
     lines += [f"updated: {each}" for each in file.samples.get("updated", ())]
     lines += [f"closed: {file.closed:,}, such as {'; '.join(file.samples.get('closed', ()))}"] * bool(file.closed)
     lines += _grouped("skipped", file.skips)
+    lines += _screened(file)
     lines += [f"held for review: {_where(each)}: {each.cause}" for each in file.holds[:MOST_LISTED]]
     advice = "If this export is from another instance, revert it and give it its own --source"
     lines += [f"{_number(file.held, 'record')} stored as pending, which no recall shows. {advice}"] * bool(file.held)
@@ -59,6 +60,17 @@ def _file_lines(file: FileReport) -> list[str]:
     ]
     heading = f"{file.path} ({file.profile}): {_number(file.rows, 'row')}{': ' * bool(counts)}{counts}"
     return [heading, *(f"  {line}" for line in [*lines, *_rejections(file)])]
+
+
+def _screened(file: FileReport) -> list[str]:
+    places = [(each.column, each.cause) for each in file.redactions]
+    lines = [f"redacted in {_number(file.redacted, 'row')}:"] * bool(file.redacted)
+    lines += [
+        f"  {_where(file.redactions[places.index(place)])}: {place[1]}" + f" (and {count - 1:,} more)" * (count > 1)
+        for place, count in Counter(places).most_common(MOST_LISTED)
+    ]
+    lines += [f"{_number(file.quarantined, 'row')} stored as pending, for a reviewer:"] * bool(file.quarantined)
+    return lines + [f"  {_where(each)}: {each.cause}" for each in file.quarantines[:MOST_LISTED]]
 
 
 def _part_lines(part: Part, *, several: bool) -> list[str]:

@@ -3,11 +3,12 @@
 import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from graphmem.ingest.cells import Conventions, Value, currency_of, read_cell
 from graphmem.ingest.origin import Origin
 from graphmem.ingest.profile import CellType, PackedComments, ScopeColumn
+from graphmem.ingest.screening import Redaction, RowScreen, pointing_columns
 from graphmem.ingest.sheet import BadRow, Row
 from graphmem.ingest.table import Column, Table
 from graphmem.ingest.values import REF, Values, normal_id
@@ -15,7 +16,7 @@ from graphmem.model.caller import checked_scope
 from graphmem.model.clock import instant
 from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest
-from graphmem.model.memory import Update
+from graphmem.model.memory import REDACTED, Update
 from graphmem.model.vocabulary import snake_case
 
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -31,6 +32,8 @@ class Keyed:
     row: Row
     key: str  # empty for a row that is a link or a note with no id, until its values are read
     digest: str
+    redactions: list[Redaction]
+    unscreened: Row
 
 
 @dataclass(slots=True)
@@ -43,6 +46,8 @@ class Draft:
     restricted: Values  # by column
     comments: list[Update]
     logged: bool = False  # it is one of several rows that tell its event's history
+    redactions: list[Redaction] = field(default_factory=list)
+    pointers: Values = field(default_factory=dict)  # redacted values that links need whole; never to be stored
 
 
 class Drafter:
@@ -50,6 +55,8 @@ class Drafter:
         self.table, self.profile, self.origin = table, table.profile, origin
         profile, columns = table.profile, table.columns
         self.keyless = profile.id not in columns
+        self.screen = RowScreen(table, origin.scope)
+        self._pointing = [columns[name] for name in sorted(pointing_columns(profile)) if name in columns]
         self._conventions = conventions
         self._lines: dict[bytes, int] = {}  # by a row's digest
         self._lookalikes: Counter[str] = Counter()
@@ -69,29 +76,42 @@ class Drafter:
             raise row.fault
         if self.profile.skip:
             raise Skip(self.profile.skip)
-        hashed = self._reading.copy()
-        hashed.update("\x1f".join(row.cells).encode(errors="surrogatepass"))
-        content = hashed.digest()
+        content = self._digest(row.cells)
         if content in self._lines:
             raise Skip(f"repeats line {self._lines[content]}")
-        keyed = Keyed(row, self._key(row), content.hex())
+        key, (screened, redactions) = self._key(row), self.screen.screened(row)
         self._lines[content] = row.line
-        return keyed
+        if redactions:  # a short secret could be guessed from the digest that is stored
+            content = self._digest([*screened.cells, *(row.cells[each.place] for each in self._pointing)])
+        return Keyed(screened, key, content.hex(), redactions, row)
 
     def draft(self, keyed: Keyed) -> Draft:
         row, columns = keyed.row, self.table.columns
+        values = self._values(row, self._ordinary)
+        restricted = {name: self._value(row, columns[name]) for name in self.profile.restricted if name in columns}
+        scope = self._scope(keyed.unscreened, self.profile.scope) if self.profile.scope else self.origin.scope
+        comments = self._comments(row, self._packed) if self._packed and self._packed.column in columns else []
+        draft = Draft(row, keyed.key, keyed.digest, values, scope, restricted, comments, self._logged, keyed.redactions)
+        if keyed.redactions:
+            whole = self._values(keyed.unscreened, [each for each in self._ordinary if each[0] in self._pointing])
+            draft.pointers = {key: value for key, value in whole.items() if value != values[key]}
+        return draft
+
+    def _digest(self, cells: list[str]) -> bytes:
+        hashed = self._reading.copy()
+        hashed.update("\x1f".join(cells).encode(errors="surrogatepass"))
+        return hashed.digest()
+
+    def _values(self, row: Row, columns: list[tuple[Column, str]]) -> Values:
         values: Values = {}
-        for column, attribute in self._ordinary:
+        for column, attribute in columns:
             values[attribute] = value = self._value(row, column)
             if column.type is CellType.NUMBER:
                 values[f"{attribute}_currency"] = None if value is None else currency_of(row.cells[column.place])
             elif column.name in self._references:
                 worded = column.display is not None and value is not None and value != row.cells[column.place]
                 values[attribute + REF] = row.cells[column.place] or None if worded else None
-        restricted = {name: self._value(row, columns[name]) for name in self.profile.restricted if name in columns}
-        scope = self._scope(row, self.profile.scope) if self.profile.scope else self.origin.scope
-        comments = self._comments(row, self._packed) if self._packed and self._packed.column in columns else []
-        return Draft(row, keyed.key, keyed.digest, values, scope, restricted, comments, self._logged)
+        return values
 
     def _value(self, row: Row, column: Column) -> Value | None:
         text = row.cells[column.place]
@@ -103,7 +123,7 @@ class Drafter:
             return None
         if column.name in self.profile.codes:
             text = self.profile.codes[column.name].get(text, text)
-        return text if column.type in _TEXTS else self._read(text, column, column.type)
+        return text if column.type in _TEXTS or text == REDACTED else self._read(text, column, column.type)
 
     def _read(self, text: str, column: Column, type_: CellType) -> Value:
         try:
@@ -120,6 +140,8 @@ class Drafter:
         if profile.edge or (profile.note and self.keyless):
             return ""
         if id_ := normal_id(self._text(row, profile.id), profile):
+            if id_ == REDACTED:
+                raise BadRow(profile.id, "it was redacted: copy it from the export")
             if "+" in id_ and _ROUNDED.fullmatch(id_):
                 raise BadRow(profile.id, f"a spreadsheet has rounded this id to {id_.upper()}: export it again")
             if profile.foreign_ids and profile.foreign_ids.fullmatch(id_):

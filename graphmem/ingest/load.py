@@ -19,6 +19,7 @@ from graphmem.ingest.sheet import BadRow, Row
 from graphmem.model.errors import Stale
 from graphmem.model.memory import Kind, Link, Memory
 from graphmem.store.records import RecordState
+from graphmem.text.screening import redact
 
 BATCH = 1000
 LOG_BATCH = 5000  # it is split into rounds, which would otherwise be small
@@ -60,7 +61,7 @@ class Load:
                 self._load(round_, None if place or self.drafter.profile.scope else states, unfinished)
             self.part.rows += len(rows)
             advance(len(rows))
-        self.part.notes += self.drafter.table.sheet.notes
+        self.part.notes += map(redact, self.drafter.table.sheet.notes)
 
     def _each(self, items: Iterable[T], read: Callable[[T], R], row_of: Callable[[T], Row]) -> list[R]:
         good = []
@@ -123,7 +124,9 @@ class Load:
         self.scopes |= plan.scopes
         by_line = {draft.row.line: draft for draft in drafts}
         for verdict in sorted(plan.verdicts, key=lambda each: each.line):
-            self._count(verdict, by_line[verdict.line].row, by_line[verdict.line].key)
+            draft = by_line[verdict.line]
+            redacted = tuple((each.column, each.kind) for each in draft.redactions)
+            self._count(replace(verdict, redacted=redacted) if redacted else verdict, draft.row, draft.key)
         self._count_closed([link for link, at in plan.changes.closed if at != link.valid_from])
         self.on_entities([each.after for each in plan.changes.revisions if each.after.kind is Kind.ENTITY])
 
@@ -156,7 +159,8 @@ class Load:
                     f"line {row.line}" + f", column {verdict.column}" * bool(verdict.column) + f": {verdict.cause}"
                 )
                 problem += stamp(self.drafter.origin.exported_at)
-                self.part.rejected_file = str(self.rejects.add(table.sheet, table.without_dropped(row), problem))
+                kept, _ = self.drafter.screen.screened(table.without_dropped(row))
+                self.part.rejected_file = str(self.rejects.add(table.sheet, kept, redact(problem)))
         elif verdict.orphan and profile.note:
             self.report.count_unresolved(row.line, self.part.name, profile.note.about, f"it {verdict.cause}", None)
         self.outdated |= verdict.cause == OLDER

@@ -14,14 +14,17 @@ from graphmem.ingest.choosing import as_chosen, as_recognised
 from graphmem.ingest.conventions import settle, survey
 from graphmem.ingest.formats import open_files
 from graphmem.ingest.options import ImportOptions
+from graphmem.ingest.origin import DEFAULT_SCOPE
 from graphmem.ingest.precedents import Precedents
 from graphmem.ingest.profile import Profile
 from graphmem.ingest.recognition import knows
+from graphmem.ingest.screening import under_policy
 from graphmem.ingest.sheet import Page
 from graphmem.ingest.table import Column, Table
 from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest
 from graphmem.store.gate import Gate
+from graphmem.text.screening import policy
 
 if TYPE_CHECKING:
     from graphmem.ingest.wiki import Statement
@@ -63,17 +66,18 @@ def gather(gate: Gate, paths: list[Path], options: ImportOptions, chosen: list[P
             raise Invalid(" ".join(["There is nothing to import.", *[*notes, *found.passed_over][:5]]))
         for table in tables:
             precedents.require_same_records(table)
-        surveys = list(map(survey, tables))
+        surveys = [survey(under_policy(table, options.scope)) for table in tables]
         exports = [
-            Export(x.table, x.rows, settle(x, surveys, options.conventions), precedents.news(x.table)) for x in surveys
+            Export(x.table, x.rows, settle(x, surveys, options.conventions), precedents.news(table))
+            for x, table in zip(surveys, tables, strict=True)
         ]
-        yield Material(exports, list(map(_read, found.pages)), [*found.passed_over, *notes])
+        yield Material(exports, [_read(page, options.scope) for page in found.pages], [*found.passed_over, *notes])
 
 
-def _read(page: Page) -> tuple[Page, list["Statement"]]:
+def _read(page: Page, scope: str | None) -> tuple[Page, list["Statement"]]:
     from graphmem.ingest.wiki import read_page  # its parsers and word lists are slow to load
 
-    return page, read_page(page)
+    return page, read_page(page, policy().barred_from(scope or DEFAULT_SCOPE))
 
 
 def _checksum(file: Path) -> str:

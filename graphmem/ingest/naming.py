@@ -6,6 +6,7 @@ from graphmem.ingest.origin import Origin
 from graphmem.ingest.profile import CellType, Profile
 from graphmem.ingest.sheet import BadRow
 from graphmem.ingest.values import REF, Values, normal_id, text_of
+from graphmem.model.memory import REDACTED
 from graphmem.model.vocabulary import PEOPLE, RESERVED_LABELS, label_for, snake_case
 from graphmem.text.names import caption
 from graphmem.text.terms import HAN_RUN
@@ -27,6 +28,8 @@ class Namer:
         body = [text_of(values, column) for column in profile.event.body] if profile.event else []
         attributes = {key: value for key, value in values.items() if key != "name"}
         handle = name if profile.known_by_name else text_of(values, profile.second_id or "")
+        handle = "" if REDACTED in handle else handle
+        identifiers = dict.fromkeys(str(values[key]) for key in self._identifiers if key in values)
         return {
             "type": self._type(values),
             "name": caption(name),
@@ -34,7 +37,7 @@ class Namer:
             "attributes": attributes,
             "shown": self._shown(attributes),
             "aliases": tuple(dict.fromkeys([*aliases, *others])),
-            "identifiers": tuple(dict.fromkeys(str(values[key]) for key in self._identifiers if key in values)),
+            "identifiers": tuple(each for each in identifiers if REDACTED not in each),
             "record_handle": self._origin.key(profile.record, normal_id(handle, profile)) if handle else None,
         }
 
@@ -47,7 +50,7 @@ class Namer:
         if not (name := next(filter(None, spellings), None)):
             raise BadRow(profile.name[0][-1], "it is empty, and a record needs a name")
         aliases = [*filter(HAN_RUN.fullmatch, spellings), *(text_of(values, column) for column in profile.aliases)]
-        return name, [alias for alias in aliases if alias and alias != name]
+        return name, [alias for alias in aliases if alias not in ("", name, REDACTED)]
 
     def _type(self, values: Values) -> str:
         profile = self._profile
@@ -61,5 +64,5 @@ class Namer:
 
     def _tells(self, value: object) -> bool:
         if isinstance(value, str):
-            return value.lower() != "false" and not self._profile.opaque.fullmatch(value)
+            return value.lower() not in ("false", REDACTED) and not self._profile.opaque.fullmatch(value)
         return value is not False

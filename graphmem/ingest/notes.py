@@ -1,4 +1,5 @@
-"""Comments and work notes. Each is appended to its event, or is a fact about it if its scope is another."""
+"""Comments and work notes. Each is appended to its event, or is a fact about it if its scope is another,
+or if it is quarantined."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,6 +17,7 @@ from graphmem.model.changes import ChangeSet
 from graphmem.model.memory import Authority, Kind, Memory, Reference, Update
 from graphmem.model.vocabulary import ABOUT, snake_case
 from graphmem.text.names import caption
+from graphmem.text.screening import quarantine_for
 
 SAMPLE = 60  # characters
 
@@ -25,7 +27,7 @@ class Orphan(Skip):
 
 
 def note_of(draft: Draft, profile: Profile, origin: Origin) -> Reference:
-    columns, values = profile.note, draft.values
+    columns, values = profile.note, draft.values | draft.pointers
     assert columns
     if not (text := text_of(values, *columns.text)):
         raise Skip("has no text")
@@ -92,9 +94,10 @@ class _Journal:
         for each in (scope, *(place.scope for place in (earlier, fact, holder) if place)):
             if not self._ledger.may_write(each):
                 return Verdict(line, Outcome.REJECTED, f"this key may not write to the scope {each}")
+        quarantined = quarantine_for(_update(note).text or "")
         if not event:
             changed = self._wait(note, earlier)
-        elif scope == event.scope and not fact:
+        elif scope == event.scope and not fact and not quarantined:  # which would hide the whole event
             changed = self._append(note, event)
         else:
             changed = self._set_apart(note, event, scope)
@@ -102,7 +105,8 @@ class _Journal:
         outcome = (
             Outcome.UNCHANGED if not changed else Outcome.UPDATED if earlier or fact or holder else Outcome.CREATED
         )
-        return Verdict(line, outcome, sample=f"a note on {caption(event.name, SAMPLE) if event else note.value}")
+        sample = f"a note on {caption(event.name, SAMPLE) if event else note.value}"
+        return Verdict(line, outcome, sample=sample, quarantined=quarantined)
 
     def _wait(self, note: Reference, earlier: Reference | None) -> bool:
         if earlier and (_update(earlier).text, earlier.scope) == (_update(note).text, note.scope):

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from graphmem.ingest.drafts import Draft, Drafter, Skip
 from graphmem.ingest.ledger import Ledger
@@ -13,6 +14,7 @@ from graphmem.ingest.records import Reviser
 from graphmem.ingest.references import edge_of, references_of
 from graphmem.ingest.report import Outcome, Verdict, what_changed
 from graphmem.ingest.restricted import field_key, field_of, save_about
+from graphmem.ingest.screening import concealed
 from graphmem.ingest.sheet import BadRow
 from graphmem.ingest.values import text_of, time_of
 from graphmem.model.changes import ChangeSet
@@ -20,6 +22,7 @@ from graphmem.model.ids import digest
 from graphmem.model.memory import Link, Memory, Reference, Status
 from graphmem.model.vocabulary import ABOUT
 from graphmem.store.records import RecordState
+from graphmem.text.screening import screened
 
 
 @dataclass
@@ -82,13 +85,14 @@ class Plan:
             self.verdicts.append(replace(verdict, outcome=Outcome.UPDATED, sample="its links") if moved else verdict)
 
     def _record(self, draft: Draft) -> tuple[Verdict, Restatement]:
-        profile, origin = self.drafter.profile, self.drafter.origin
         draft, doubt = self._told_apart(draft)
         before = self._stored.get(draft.key)
         stored = before if before and not before.undone else None
         after = self.reviser.revised(before, draft)
-        if doubt and not stored:
-            after = replace(after, status=Status.PENDING)
+        if after is not before:
+            after = screened(after)
+        if doubt and (not stored or stored.quarantined) and after.status is Status.ACTIVE:
+            after = replace(after, status=Status.PENDING, held=f"{doubt[0].upper()}{doubt[1:]}.")
         fields = self._fields(draft, after, stored)
         self._require(after.scope, (stored or after).scope, *(x.scope for pair in fields for x in pair if x))
         self.scopes.add(after.scope)
@@ -105,8 +109,16 @@ class Plan:
         sample = what_changed(stored, after) if stored else after.name
         sample += "; a restricted field" * bool(stored and fields)
         held = doubt if after.status is Status.PENDING else None
-        row = Restatement(draft.key, references_of(after, profile, origin, since), since, before.id if before else None)
-        return Verdict(draft.row.line, outcome, sample=sample, held=held), row
+        quarantined = next((each.held for each in (after, *(fact for _, fact in fields)) if each.quarantined), None)
+        row = Restatement(draft.key, self._references(draft, after, since), since, before.id if before else None)
+        return Verdict(draft.row.line, outcome, sample=sample, held=held, quarantined=quarantined), row
+
+    def _references(self, draft: Draft, record: Memory, since: datetime) -> list[Reference]:
+        profile, origin = self.drafter.profile, self.drafter.origin
+        if not draft.pointers:
+            return references_of(record, profile, origin, since)
+        whole = replace(record, attributes=record.attributes | draft.pointers)
+        return [concealed(each, draft.redactions) for each in references_of(whole, profile, origin, since)]
 
     def _told_apart(self, draft: Draft) -> tuple[Draft, str | None]:
         """Instances number their tickets alike, so one id can be two records. The second is held for review,
@@ -144,7 +156,7 @@ class Plan:
                 before, record, column, value, self.drafter.profile.restricted[column], self.drafter.origin
             )
             if after and after is not before:
-                changed.append((before, after))
+                changed.append((before, screened(after)))
         if changed and stored:
             self.reviser.require_newer(draft, stored)
         return changed
@@ -155,7 +167,8 @@ class Plan:
         for draft in drafts:
             with self._judging(draft):
                 since = time_of(draft.values, profile.created) or origin.exported_at
-                edge = edge_of(draft.values, profile, origin, draft.scope or DEFAULT_SCOPE, since)
+                edge = edge_of(draft.values | draft.pointers, profile, origin, draft.scope or DEFAULT_SCOPE, since)
+                edge = concealed(edge, draft.redactions)
                 if (line := self.lines.setdefault(edge.id, draft.row.line)) != draft.row.line:
                     raise Skip(f"repeats line {line}")
                 rows.append((draft, edge))
@@ -182,7 +195,7 @@ class Plan:
         notes: dict[int, Reference] = {}
         for draft in drafts:
             with self._judging(draft):
-                note = note_of(draft, self.drafter.profile, self.drafter.origin)
+                note = concealed(note_of(draft, self.drafter.profile, self.drafter.origin), draft.redactions)
                 if (line := self.lines.setdefault(note.owner, draft.row.line)) != draft.row.line:
                     raise Skip(f"repeats line {line}")
                 self._require(*([] if note.inherits_scope else [note.scope]))

@@ -15,6 +15,7 @@ from graphmem.ingest.values import REF, Values, text_of, time_of
 from graphmem.model.clock import now
 from graphmem.model.memory import Authority, Kind, Memory, Status
 from graphmem.model.vocabulary import snake_case
+from graphmem.text.screening import screened
 from graphmem.text.terms import name_key
 
 OLDER = "is older than what is stored"
@@ -102,11 +103,12 @@ class Reviser:
             **self._namer.described(values, before.aliases),
             **self._existence(before, values, changed),
         )
-        if after == before:
+        if (after := _rescreened(after)) == before:
             return before
         if after.attributes != before.attributes or after.name != before.name:
             after = replace(after, state_from=changed)
-        if before.kind is Kind.ENTITY and name_key(before.name) != name_key(after.name):  # it is still found by that
+        renamed = name_key(before.name) != name_key(after.name) and not before.quarantined
+        if before.kind is Kind.ENTITY and renamed:  # it is still found by that
             after = replace(after, aliases=tuple(each for each in (*after.aliases, before.name) if each != after.name))
         return replace(after, **self._provenance(draft))
 
@@ -165,6 +167,13 @@ class Reviser:
             "row_digest": draft.digest,
             "exported_at": self._origin.exported_at,
         }
+
+
+def _rescreened(record: Memory) -> Memory:
+    """A quarantine ends when the source no longer says what caused it."""
+    if record.quarantined:
+        record = replace(record, held=None, status=Status.ACTIVE if record.status is Status.PENDING else record.status)
+    return screened(record)
 
 
 def _one_moment(first: datetime, second: datetime, *, corrected: bool) -> bool:

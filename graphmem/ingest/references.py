@@ -7,10 +7,11 @@ from graphmem.ingest.origin import Origin
 from graphmem.ingest.profile import Profile, ReferenceColumn
 from graphmem.ingest.sheet import BadRow
 from graphmem.ingest.values import REF, Values, as_digits, normal_id, text_of
-from graphmem.model.memory import Memory, Reference
+from graphmem.model.memory import REDACTED, Memory, Reference
 from graphmem.model.vocabulary import RESERVED_LINKS, link_type_for, snake_case
 from graphmem.store.records import BY_HANDLE
 from graphmem.text.names import caption
+from graphmem.text.screening import instruction_in
 
 
 def references_of(record: Memory, profile: Profile, origin: Origin, since: datetime) -> list[Reference]:
@@ -18,7 +19,7 @@ def references_of(record: Memory, profile: Profile, origin: Origin, since: datet
     found: list[Reference] = []
     for column in profile.references:
         for cell, label in _targets(record.attributes, column, profile):
-            if not (id_ := normal_id(cell or label or "", profile)):
+            if (id_ := normal_id(cell or label or "", profile)) in ("", REDACTED):
                 continue
             by_name = BY_HANDLE + origin.key(column.to, normal_id(label, profile)) if label and label != cell else None
             reference = Reference(
@@ -53,7 +54,7 @@ def edge_of(values: Values, profile: Profile, origin: Origin, scope: str, since:
     type_ = link_type_for(wording.partition("::")[0])
     if profile.opaque.fullmatch(wording):
         raise BadRow(columns.link, "it holds the type's id: export its name, as a display value")
-    if not type_ or len(type_) > 64 or type_ in RESERVED_LINKS:
+    if not type_ or len(type_) > 64 or type_ in RESERVED_LINKS or instruction_in(type_):
         raise BadRow(columns.link, f"{wording[:40]!r} cannot be the type of a link")
     cells = [text_of(values, column) for column in (columns.start, columns.end)]
     to = columns.to or columns.between

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from graphmem.model.memory import Memory
 from graphmem.text.describe import words
 from graphmem.text.names import caption
+from graphmem.text.screening import redact
 
 SAMPLES = 3
 MOST_REMARKS = 1000  # in each list; the counts are whole
@@ -30,6 +31,8 @@ class Verdict:
     sample: str | None = None  # what was made or changed
     held: str | None = None  # why it waits for review
     orphan: bool = False  # it is a note that does not say what it is on
+    quarantined: str | None = None  # why
+    redacted: tuple[tuple[str | None, str], ...] = ()  # in which column, what kind of thing
 
 
 class Remark(BaseModel):
@@ -85,11 +88,15 @@ class FileReport(Sampled):
     rejected: int = 0
     unresolved: int = Field(default=0, description="References, not rows.")
     held: int = Field(default=0, description="Rows whose records wait for review.")
+    redacted: int = Field(default=0, description="Created or updated rows from which something was taken out.")
+    quarantined: int = Field(default=0, description="Created or updated rows that are instruction-like, and pending.")
     closed: int = Field(default=0, description="Links that ended, and a page's statements that did.")
     parts: list[Part] = []
     rejections: list[Remark] = []
     skips: list[Remark] = []
     holds: list[Remark] = []
+    redactions: list[Remark] = []
+    quarantines: list[Remark] = []
     waiting: list[Unresolved] = []
 
     def count(self, verdict: Verdict, part: str | None = None) -> None:
@@ -97,14 +104,25 @@ class FileReport(Sampled):
         if verdict.cause:
             remarks = self.rejections if verdict.outcome is Outcome.REJECTED else self.skips
             _remark(remarks, verdict.line, part, verdict.column, verdict.cause)
-        elif verdict.sample and verdict.outcome is not Outcome.UNCHANGED:
+        elif verdict.sample and verdict.outcome is not Outcome.UNCHANGED and not verdict.quarantined:
             self.sample(verdict.outcome, caption(verdict.sample))
         if verdict.held:
             self.held += 1
             _remark(self.holds, verdict.line, part, None, verdict.held)
+        if verdict.outcome in (Outcome.CREATED, Outcome.UPDATED):
+            self._count_screened(verdict, part)
+
+    def _count_screened(self, verdict: Verdict, part: str | None) -> None:
+        if verdict.redacted:
+            self.redacted += 1
+        for column, kind in dict.fromkeys(verdict.redacted):
+            _remark(self.redactions, verdict.line, part, column, kind.replace("_", " "))
+        if verdict.quarantined:
+            self.quarantined += 1
+            _remark(self.quarantines, verdict.line, part, None, verdict.quarantined)
 
     def sort(self) -> None:
-        for remarks in (self.rejections, self.skips, self.holds):
+        for remarks in (self.rejections, self.skips, self.holds, self.redactions, self.quarantines):
             remarks.sort(key=lambda remark: (remark.part or "", remark.line))
 
     def add(self, outcome: Outcome, rows: int) -> None:
@@ -151,9 +169,9 @@ def what_changed(before: Memory, after: Memory) -> str:
 
 
 def _brief(value: object) -> str:
-    return "(empty)" if value is None else caption(str(value).removesuffix("+00:00"), 30)
+    return "(empty)" if value is None else caption(redact(str(value)).removesuffix("+00:00"), 30)
 
 
 def _remark(remarks: list[Remark], line: int, part: str | None, column: str | None, cause: str) -> None:
     if len(remarks) < MOST_REMARKS:
-        remarks.append(Remark(line=line, part=part, column=column, cause=cause))
+        remarks.append(Remark(line=line, part=part, column=column, cause=redact(cause)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from graphmem.memory.screening import screened
 from graphmem.memory.slots import lock_slots, relink
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
@@ -57,7 +58,7 @@ class Notebook:
 
     def put(self, memory: Memory) -> Memory:
         """Returns it as its slot leaves it."""
-        self._memories[memory.id] = memory
+        self._memories[memory.id] = memory = screened(memory)
         if memory.topic:
             settlement = settle(self.slot(memory), now())
             self._memories |= {each.id: each for each in settlement.values}

@@ -18,7 +18,7 @@ from graphmem.store import jobs, turns
 from graphmem.store.database import Database
 from graphmem.store.turns import PostingWriter, Thread
 from graphmem.text.names import caption
-from graphmem.text.screening import Redactor, policy
+from graphmem.text.screening import Redactor, policy, redact
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,9 @@ def _redacted(turn: NewTurn, scope: str) -> NewTurn:
     """Before anything is made from it, as a short secret could be guessed from a digest."""
     redactor = Redactor(policy().barred_from(scope))
     calls = [call.model_copy(update=redactor.fields(call, "name", "arguments", "output")) for call in turn.tool_calls]
-    return turn.model_copy(update=redactor.fields(turn, "speaker", "text") | {"tool_calls": calls})
+    return turn.model_copy(
+        update={"speaker": redact(turn.speaker), "text": redactor.text(turn.text), "tool_calls": calls}
+    )
 
 
 def _ids(said: list[NewTurn]) -> Iterator[str]:

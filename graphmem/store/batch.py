@@ -1,19 +1,17 @@
 """A change set as the rows that the write path sends. Making them needs no store, so it can overlap another write."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
 
 from graphmem.model.changes import ChangeSet, Commit, Revision
 from graphmem.model.clock import now, ticks
-from graphmem.model.memory import Link, Reference
+from graphmem.model.memory import Link
 from graphmem.store import audit
 from graphmem.store.derived import Entries, entries
 from graphmem.store.properties import labels_of, link_properties, memory_row, reference_properties
 from graphmem.store.queries import Row
-from graphmem.text.screening import Redactor, policy, screened
-
-Edge = TypeVar("Edge", Link, Reference)
+from graphmem.text.screening import redact, screened
 
 
 class Batch:
@@ -31,13 +29,11 @@ class Batch:
                 self.created[labels].append(row)
         self.entries: Entries = entries(tenant, self.revisions)
         self.links: dict[str, list[Row]] = defaultdict(list)
-        for link in changes.links:
-            self.links[link.type].append(link_properties(_redacted(link, "source", "reason"), tenant))
+        for link in _redacted(changes.links):
+            self.links[link.type].append(link_properties(link, tenant))
         self.closed = [{"id": x.id, "start": x.start, "valid_to": at, "until": ticks(at)} for x, at in changes.closed]
         self.withdrawn = [each.id for each in changes.withdrawn]
-        self.references = [
-            reference_properties(_redacted(each, "value", "label"), tenant) for each in changes.references
-        ]
+        self.references = [reference_properties(each, tenant) for each in changes.references]
         links = [*changes.links, *(link for link, _ in changes.closed)]
         self.link_ids = [link.id for link in links]
         ends = dict.fromkeys((end for link in links for end in (link.start, link.end)), audit.UNKNOWN_VERSION)
@@ -52,13 +48,9 @@ def _stamped(revision: Revision, commit: Commit) -> Revision:
     return Revision(None, after if after.commit == commit.id else replace(after, commit=commit.id))
 
 
-def _redacted(edge: Edge, *fields: str) -> Edge:
-    barred = policy().barred_from(edge.scope)
-    changed: dict[str, Any] = {
-        name: clean for name in fields if (text := getattr(edge, name)) and (clean := _clean(text, barred)) != text
-    }
-    return replace(edge, **changed) if changed else edge
-
-
-def _clean(text: str, barred: frozenset[str]) -> str:
-    return Redactor(barred).text(text)
+def _redacted(links: list[Link]) -> Iterator[Link]:
+    texts = {text for link in links for text in (link.source, link.reason) if text}
+    changed = {text: clean for text in texts if (clean := redact(text)) != text}
+    for link in links:
+        reason = link.reason and changed.get(link.reason, link.reason)
+        yield replace(link, source=changed.get(link.source, link.source), reason=reason) if changed else link

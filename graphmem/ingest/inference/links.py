@@ -9,8 +9,10 @@ from graphmem.ingest.inference.references import CALLED, Match
 from graphmem.ingest.inference.survey import Column
 from graphmem.ingest.inference.targets import Target
 from graphmem.ingest.inference.words import UNSPACED, Phrase, singular, vocabulary
+from graphmem.ingest.origin import DEFAULT_SCOPE
 from graphmem.ingest.profile import ReferenceColumn
 from graphmem.model.vocabulary import ABOUT, RESERVED_LINKS, link_type_for
+from graphmem.text.screening import Redactor, policy
 
 _LONGEST = 64
 _OF_A_PERSON = {"organisation": "WORKS_AT", "group": "MEMBER_OF"}
@@ -118,7 +120,10 @@ def _why(match: Match, reference: ReferenceColumn) -> str:
     sampled = f" first {compared:,}" * (compared < match.column.filled)
     if not (missed := match.misses()):
         return f"{refers}: all of its{sampled} {cells} match"
-    misses = ", ".join(value[:40] for value in missed[:3]) + " and others" * (len(missed) > 3)
+    redactor = Redactor(policy().barred_from(DEFAULT_SCOPE))  # this is kept in the profile
+    misses = ", ".join(redactor.text(value, match.column.name)[:40] for value in missed[:3]) + " and others" * (
+        len(missed) > 3
+    )
     verb = "do" if len(missed) > 1 else "does"
     fate = ", and each such name becomes a person" if reference.named else ""
     return f"{refers}: {floor(match.share * 100)}% of its{sampled} {cells} match; {misses} {verb} not{fate}"

@@ -19,6 +19,7 @@ from graphmem.model.memory import Authority, Link, Memory, Status
 from graphmem.model.vocabulary import APPLIES_TO, SUPERSEDES
 from graphmem.store import pages
 from graphmem.store.gate import Gate
+from graphmem.text.screening import screened
 
 RECORD_TYPE = "page"
 
@@ -115,14 +116,20 @@ class _Planner:
             return Verdict(statement.line, Outcome.SKIPPED, "was archived by hand, and stays so")
         is_new = not before or before.undone
         after = self._kept(before, statement) if before and not is_new else self._new(statement, predecessor, before)
+        after = screened(after)
         self.plan.keys.add(after.record_key or "")
         self.plan.changes.save(before, after)
         self.plan.confirmed += [(after.id, after.version, statement.digest)] * (after == before)
         wanted = [(APPLIES_TO, id_) for id_ in self.subjects.of(statement)]
         linked = self._link(before, after, wanted + ([(SUPERSEDES, predecessor.id)] if predecessor else []))
         if is_new:
-            return Verdict(statement.line, Outcome.UPDATED if predecessor and not before else Outcome.CREATED)
-        return Verdict(statement.line, Outcome.UPDATED if linked or after != before else Outcome.UNCHANGED)
+            outcome = Outcome.UPDATED if predecessor and not before else Outcome.CREATED
+        else:
+            outcome = Outcome.UPDATED if linked or after != before else Outcome.UNCHANGED
+        redacted = tuple((None, kind) for kind in statement.redacted)
+        return Verdict(
+            statement.line, outcome, quarantined=after.held if after.quarantined else None, redacted=redacted
+        )
 
     def _new(self, statement: Statement, predecessor: Memory | None, undone: Memory | None) -> Memory:
         generations = [generation_of(each) for each in self.stored if digest_of(each) == statement.digest]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from bs4 import Tag
@@ -16,15 +17,21 @@ from graphmem.ingest.wiki.statement import Statement
 from graphmem.ingest.wiki.visible import visible
 from graphmem.model.errors import Invalid
 from graphmem.text.names import caption
+from graphmem.text.screening import Redactor
 from graphmem.text.terms import name_key
 
 LONGEST_TITLE = 120
 
 
-def read_page(page: Page) -> list[Statement]:
-    """In the page's order, and each only once."""
-    found = {each.digest: each for each in statements_in(read_outline(page))}
-    return list(found.values())
+def read_page(page: Page, personal: frozenset[str] = frozenset()) -> list[Statement]:
+    """In the page's order, each only once, and without secrets or these categories of personal data."""
+    statements = (_redacted(each, Redactor(personal)) for each in statements_in(read_outline(page)))
+    return list({each.digest: each for each in statements}.values())
+
+
+def _redacted(statement: Statement, redactor: Redactor) -> Statement:
+    parts = redactor.fields(statement, "title", "heading", "context", "words", "steps")
+    return replace(statement, **parts, redacted=tuple(redactor.found.values()))
 
 
 def read_outline(page: Page) -> Section:

@@ -19,6 +19,7 @@ class Statement:
     context: tuple[str, ...]  # the headings, lead-ins and table row without which it would not stand alone
     words: str  # a rule's own sentences, or what the page says that a procedure is for
     steps: tuple[str, ...] = ()
+    redacted: tuple[str, ...] = ()  # the kinds of what was taken out
 
     @property
     def place(self) -> str:

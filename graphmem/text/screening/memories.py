@@ -20,9 +20,14 @@ def screened(memory: Memory) -> Memory:
     """Redacted, and quarantined if it is instruction-like. An ordinary memory is returned itself."""
     redactor = Redactor(policy().barred_from(memory.scope))
     everything = "\n".join(wording(memory))
-    if memory.calls or memory.value is not None or redactor.suspects(everything, memory.attributes) or _nests(memory):
+    if redactor.suspects(everything) or _is_labelled(memory, redactor):
         memory = _redacted(memory, redactor)
     return _quarantined(memory) if has_signs(everything) else memory
+
+
+def quarantine_for(text: str) -> str | None:
+    """The reason for which a memory with this text is held."""
+    return f"{QUARANTINED}it {does}." if (does := instruction_in(text)) else None
 
 
 def released(memory: Memory) -> Memory:
@@ -51,8 +56,10 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(each)
 
 
-def _nests(memory: Memory) -> bool:
-    return not {dict, list}.isdisjoint(map(type, memory.attributes.values()))
+def _is_labelled(memory: Memory, redactor: Redactor) -> bool:
+    """It may have a value that only its label gives away."""
+    nested = memory.calls or not {dict, list}.isdisjoint(map(type, memory.attributes.values()))
+    return bool(nested) or memory.value is not None or any(map(redactor.takes, memory.attributes))
 
 
 def _redacted(memory: Memory, redactor: Redactor) -> Memory:
@@ -78,7 +85,7 @@ def _redacted(memory: Memory, redactor: Redactor) -> Memory:
         identifiers=tuple(each for each in memory.identifiers if clean(each) == each and REDACTED not in each),
         updates=tuple(each.model_copy(update=redactor.fields(each, *_UPDATE)) for each in memory.updates),
         calls=tuple(each.model_copy(update=redactor.fields(each, *_CALL)) for each in memory.calls),
-        **redactor.fields(memory, *_LINES),
+        **Redactor(found=redactor.found).fields(memory, *_LINES),  # who said it stays known under any policy
     )
     return after if redactor.found else memory
 
@@ -92,9 +99,9 @@ def _caption(memory: Memory, text: str) -> str | None:
 
 
 def _instructions(memory: Memory) -> dict[str, str]:
-    """By text, what it does."""
+    """By text, why it is held."""
     texts = dict.fromkeys(wording(memory))
-    return {text: reason for text in texts if (reason := instruction_in(text))}
+    return {text: reason for text in texts if (reason := quarantine_for(text))}
 
 
 def _quarantined(memory: Memory) -> Memory:
@@ -102,6 +109,6 @@ def _quarantined(memory: Memory) -> Memory:
     if not reasons:
         return memory
     ended = memory.status is Status.ARCHIVED or (memory.status is Status.SUPERSEDED and not memory.topic)
-    held = memory.held if memory.quarantined else f"{QUARANTINED}it {reasons[0]}."
+    held = memory.held if memory.quarantined else reasons[0]
     after = replace(memory, status=memory.status if ended else Status.PENDING, held=held)
     return memory if after == memory else after

@@ -24,7 +24,7 @@ NAMES_ANOTHER_NUMBER = (
     r"|单号|订单|工单|编号|序列号|流水号|发票|合同|电话|手机|料号|条码"
 )
 _A_CARD = re.compile(rf"(?:{NAMES_A_CARD})[^\d\n]{{0,25}}$", re.IGNORECASE)
-_AN_ID = re.compile(rf"(?:{NAMES_AN_ID})[^\d\n]{{0,25}}$", re.IGNORECASE)
+_AN_ID = re.compile(rf"(?:{NAMES_AN_ID}|\btax)[^\d\n]{{0,25}}$", re.IGNORECASE)
 _ANOTHER = re.compile(
     rf"(?:{NAMES_ANOTHER_NUMBER}|(?-i:[a-z]I[dD]))s?(?:\W{{0,3}}(?:number|no|is|was|号码?|是|为)){{0,2}}\W{{0,4}}$",
     re.IGNORECASE | re.ASCII,
@@ -88,7 +88,7 @@ def _resident_id(hit: Hit) -> list[Span]:
 
 
 def is_resident_id(number: str) -> bool:
-    return bool(mod_11_2.is_valid(re.sub("[ -]", "", number).upper()))
+    return len(digits := re.sub("[ -]", "", number).upper()) == 18 and bool(mod_11_2.is_valid(digits))
 
 
 def _named_id(hit: Hit) -> list[Span]:

@@ -1,6 +1,7 @@
 """Replaces what the screens find."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -8,14 +9,15 @@ from typing import Any
 from graphmem.model.memory import REDACTED
 from graphmem.text.screening.credentials import CREDENTIALS
 from graphmem.text.screening.labels import ANOTHER_NUMBER, is_as_named, kind_named
-from graphmem.text.screening.numbers import CARD, NUMBERS
+from graphmem.text.screening.numbers import CARD, NUMBERS, is_resident_id
 from graphmem.text.screening.passwords import PASSWORDS
 from graphmem.text.screening.personal import PERSONAL
 from graphmem.text.screening.screen import Screen, Sieve, Span, folded
 
 SCREENS = [*CREDENTIALS, *PASSWORDS, *NUMBERS]
 MOST_PASSES = 4
-_ALWAYS = {screen.kind for screen in SCREENS} - {CARD}
+_ALWAYS = {screen.kind for screen in SCREENS}
+_DIGITS = re.compile(r"[0-9][0-9 -]{8,30}")
 _NAMING_KEYS = ("attribute", "name", "key", "Name", "Key")  # as in {"name": "DB_PASSWORD", "value": …}
 
 
@@ -31,18 +33,20 @@ class Redactor:
     found: dict[str, str] = field(default_factory=dict)  # by what was replaced, its kind
     ordinary: set[str] = field(default_factory=set)  # numbers whose labels have said that they are no cards
 
-    def suspects(self, text: str, labels: Iterable[str] = ()) -> bool:
-        """If not, no line of it would change, under any of these labels."""
-        return bool(_sieve(self.personal)[1].caught(folded(text))) or not _taken(self.personal).isdisjoint(
-            map(kind_named, labels)
-        )
+    def suspects(self, text: str) -> bool:
+        """If not, no line of it would change, unless its label says so."""
+        return bool(_sieve(self.personal)[1].caught(folded(text)))
+
+    def takes(self, label: str) -> bool:
+        """Whether a value may go for having this label."""
+        return (kind := kind_named(label)) in _ALWAYS or kind in self.personal
 
     def text(self, text: str, label: str = "") -> str:
         named = kind_named(label) if label and text != REDACTED else None
-        if named and named in _taken(self.personal) and is_as_named(named, folded(text).strip()):
+        if named and self.takes(label) and is_as_named(named, folded(text).strip()):
             self.found[text] = named
             return REDACTED
-        if named == ANOTHER_NUMBER and text.replace("-", "").isdigit() and len(text) not in (11, 18):
+        if named == ANOTHER_NUMBER and _DIGITS.fullmatch(text) and not is_resident_id(text):
             self.ordinary.add(text)
         lead = "card " * (named == CARD)
         return self._settled(lead + text).removeprefix(lead)
@@ -102,8 +106,3 @@ def _without(text: str, spans: list[Span]) -> str:
 def _sieve(personal: frozenset[str]) -> tuple[list[Screen], Sieve]:
     screens = SCREENS + [screen for screen in PERSONAL if screen.kind in personal]
     return screens, Sieve([screen.pattern for screen in screens])
-
-
-@cache
-def _taken(personal: frozenset[str]) -> frozenset[str]:
-    return personal | _ALWAYS

@@ -1,0 +1,94 @@
+"""Lists all that the screens touch in ordinary data: `python -m benchmarks.screening PATH...`. It needs no Neo4j.
+
+A path is a folder of exports or of wiki pages, or a .jsonl file of conversations. It exits 1 if anything is touched.
+"""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from graphmem.ingest.formats import open_files
+from graphmem.ingest.sheet import Found
+from graphmem.ingest.wiki import read_page
+from graphmem.text.screening import Redactor, instruction_in
+
+Item = tuple[str, list[tuple[str, str]]]  # where it is, and its texts with their labels
+
+# Each repeats what sets a screen to work.
+HARD = {
+    "prose": "The pump on line 3 tripped again, so we replaced its relay. ",
+    "Chinese": "三号线的泵又跳闸了，我们更换了继电器。",
+    "cues": "password for the token is ",
+    "secrets": "password: abc123xyz ",
+    "digits": "4111 ",
+    "one digit": "1 ",
+    "key headers": "-----BEGIN " + "PRIVATE KEY----- ",
+    "addresses": "a://b:",
+    "near injections": "ignore all the previous send the ",
+}
+
+
+def items(path: Path) -> Iterator[Item]:
+    if path.suffix == ".jsonl":
+        for history in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            yield from ((f"{history['id']} {turn['id']}", [("", turn["text"])]) for turn in history["turns"])
+        return
+    with open_files([path], "utf-8", lambda *_: False) as found:
+        yield from _rows(found)
+        yield from _pages(found)
+
+
+def _rows(found: Found) -> Iterator[Item]:
+    """Every cell, even of columns and tables that an import would leave out."""
+    for sheet in found.sheets:
+        for row in sheet.rows():
+            yield f"{sheet.place}:{row.line}", list(zip(sheet.header, row.cells, strict=False))
+
+
+def _pages(found: Found) -> Iterator[Item]:
+    """The whole source, and each statement as it is stored."""
+    for page in found.pages:
+        statements = [text for each in read_page(page) for text in (each.text, *each.steps)]
+        yield page.path, [("", text) for text in (page.file.read_text(encoding=page.encoding), *statements)]
+
+
+def touched(texts: list[tuple[str, str]]) -> Iterator[str]:
+    for label, text in texts:
+        redactor = Redactor()
+        redactor.text(text, label)
+        yield from (f"{label} {kind}: {found[:60]!r}" for found, kind in redactor.found.items())
+        if reason := instruction_in(text):
+            yield f"{label} {reason}: {text[:100]!r}"
+
+
+def check(path: Path) -> int:
+    every = list(items(path))
+    findings = [(where, found) for where, texts in every if (found := list(touched(texts)))]
+    for where, found in findings:
+        print(f"  {where}: {'; '.join(found)}")
+    print(f"{path.name}: {len(findings):,} of {len(every):,} rows, pages or turns touched")
+    return len(findings)
+
+
+def scaling() -> None:
+    for name, piece in HARD.items():
+        times = []
+        for size in (10_000, 10_000, 100_000):  # the first warms the automata
+            started = time.process_time()
+            list(touched([("", piece * (size // len(piece)))]))
+            times.append(1000 * (time.process_time() - started))
+        print(f"{name}: {times[1]:.1f} ms for 10,000 characters, {times[2]:.1f} ms for 100,000")
+
+
+if __name__ == "__main__":
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("paths", type=Path, nargs="*")
+    options.add_argument("--scaling", action="store_true", help="also time long texts that are hard to screen")
+    asked = options.parse_args()
+    total = sum(map(check, asked.paths))
+    if asked.scaling:
+        scaling()
+    sys.exit(bool(total))
