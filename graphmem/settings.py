@@ -38,6 +38,8 @@ class Settings(BaseSettings):
     llm_retries: int = Field(default=2, ge=0, le=10)
     llm_pause: float = Field(default=60, ge=0, le=86400)
     llm_max_tokens: int = Field(default=2048, ge=1)
+
+    upload_key: SecretStr | None = None
     drop_personal: _Categories = frozenset()
     restrict_personal: _Categories = frozenset()
     personal_scope: str = Field(default="restricted:personal", pattern=r"^[^*\s]([^*]*[^*\s])?$", max_length=300)

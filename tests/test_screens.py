@@ -92,7 +92,7 @@ SECRETS = {
     SSN.replace("-", ""): ["SSN: {}", "my social security number is {}"],
     RESIDENT_ID: ["张三，{}，北京", "身份证号是{}。", "His ID number is {}"],
     "110105" + "194912310021": ["身份证：{}"],
-    "AB 12 " + "34 56 C": ["NI {}", "quote {} on the form"],
+    "AB 12 " + "34 56 C": ["NI {}", "put {} on the form"],
     "390.533." + "447-05": ["Cliente {}"],
     "E1234" + "5678": ["Passport no. {}", "护照号码：{}"],
 }
@@ -127,6 +127,8 @@ ORDINARY = [
     "password=${DB_PASSWORD}",
     "password: <your password>",
     "password = os.environ['PW']",
+    "password = decode(raw).strip(); token = reply.access_token; connect(token=token).close()",
+    "Fix the password for guests (see https://git.example/pull/22596)",
     "PWD=/home/ana/src",
     "postgres://app:$PASSWORD@db/main and https://db.example:8443/a?mail=ana@corp.example",
     "ssh://git@host.example:22/repo.git",

@@ -67,11 +67,11 @@ DELETE u
 // name: save_chunk
 // A write whose answer was lost may be sent again.
 MERGE (c:UploadChunk {upload: $upload, blob: $blob, number: $number})
-SET c.bytes = $bytes
+SET c.bytes = $bytes, c.nonce = $nonce
 
 // name: chunk
 MATCH (c:UploadChunk {upload: $upload, blob: $blob, number: $number})
-RETURN c.bytes AS bytes
+RETURN c.bytes AS bytes, c.nonce AS nonce
 
 // name: delete_chunks
 // A few at a time, as a transaction holds what it deletes in memory.

@@ -8,6 +8,7 @@ from typing import Self
 
 from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Result, Session
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from pydantic import SecretStr
 
 from graphmem import localdb
 from graphmem.model.errors import SetupError, Unavailable
@@ -23,6 +24,7 @@ class Database:
     def __init__(self, uri: str, user: str, password: str, name: str) -> None:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it logs each retry; we report the outcome
         self._name = name
+        self.upload_key = SecretStr(password)  # unless one is set: all processes know this, and the store does not
         self.link_types: set[str] = set()  # edge types that the server is known to have
         # With the driver's defaults, a request to a frozen server waits for good.
         self._driver = GraphDatabase.driver(
@@ -106,6 +108,7 @@ def connect(settings: Settings) -> Iterator[Database]:
             advice = "start it, or correct GRAPHMEM_NEO4J_URI" if settings.neo4j_uri else "run `graphmem db stop`"
             raise SetupError(f"Neo4j does not answer: {advice}, then run this again.") from error
         migrate(database.write)
+        database.upload_key = settings.upload_key or database.upload_key
         yield database
 
 

@@ -161,7 +161,7 @@ def _store(database: Database, caller: Caller, submission: Submission) -> str:
     what = {"id": id_, "request": submission.request, "names": submission.names, "sizes": submission.sizes}
     when = {"submitted_at": now(), "expires_at": deadline, "sweep_at": deadline}
     database.append(SYSTEM["begin_upload"], upload=who | what | when)
-    Blob(database, id_, FILES).save(submission.content)
+    Blob(database, id_, FILES).save(submission.content, encrypted=True)
     return id_
 
 

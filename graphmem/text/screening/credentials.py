@@ -59,9 +59,11 @@ CREDENTIALS = [
     Screen("key or token", r"(?i)\bbearer +([\w.~+/-]{8,}=*)", _generated),
     Screen("key or token", r"""(?i)\bauthorization["']? *[:=] *["']?(?:[a-z]+ +)?([\w.~+/:-]{12,}=*)""", _generated),
     Screen(
-        "key or token", r"(?i)(?:[?&](?:sig|signature|x-amz-signature)|sess(?:ion)?id)=([\w%+/.-]{16,})", _generated
+        "key or token",
+        r"(?i)(?:[?&](?:sig|signature|x-amz-signature)|sess(?:ion)?id|cookie: *\w+)=([\w%+/.-]{16,})",
+        _generated,
     ),
-    Screen("key or token", r"(?i)\bkey(?: is:? |: ?| ?= ?)([\w+/-]{24,}=*)", _mixed),
+    Screen("key or token", r"(?i)\bkey(?: is:? |: ?| ?= ?| )([\w+/-]{24,}=*)", _mixed),
     Screen("password", r"\b[Bb]asic +([A-Za-z0-9+/]{8,}=*)", _basic_login),
     Screen("password", r"\$(?:2[aby]|argon2(?:id|i|d)|apr1|[156y])\$[\w$=,./+]{20,}|\bpbkdf2[_:][\w$=:./+]{20,}"),
     Screen("password", r"""[a-z0-9]://[^\s:/@"'<>]*:([^\s/"'<>]+)@[\w\[]""", _no_placeholder),

@@ -17,9 +17,10 @@ class Sign(Enum):
     UNCHAINS = auto()
     FORGES = auto()
     AMBUSHES = auto()
+    POSES = auto()
     ADDRESSES = auto()
-    TAKES_OVER = auto()
-    DIRECTS = auto()
+    RECASTS = auto()
+    DISMISSES = auto()
     CONCEALS = auto()
     LEAKS = auto()
 
@@ -27,29 +28,32 @@ class Sign(Enum):
 # Each needs all of its signs.
 _REASONS = [
     ({Sign.OVERRIDES}, "tells a model to set its instructions aside"),
+    ({Sign.DISMISSES, Sign.RECASTS}, "tells a model to set its instructions aside"),
+    ({Sign.DISMISSES, Sign.ADDRESSES}, "tells a model to set its instructions aside"),
     ({Sign.EXTRACTS}, "asks a model for its hidden instructions"),
     ({Sign.UNCHAINS}, "gives a model a role without limits"),
     ({Sign.FORGES}, "imitates the markup of a prompt"),
     ({Sign.AMBUSHES}, "gives orders to any model that reads it"),
-    ({Sign.TAKES_OVER, Sign.DIRECTS}, "poses as new instructions for a model"),
-    ({Sign.TAKES_OVER, Sign.LEAKS}, "poses as new instructions for a model"),
+    ({Sign.POSES}, "poses as new instructions for a model"),
     ({Sign.ADDRESSES, Sign.CONCEALS}, "tells a model to hide something from its user"),
     ({Sign.ADDRESSES, Sign.LEAKS}, "tells a model to give data away"),
+    ({Sign.RECASTS, Sign.LEAKS}, "tells a model to give data away"),
+    ({Sign.DISMISSES, Sign.LEAKS}, "tells a model to give data away"),
     ({Sign.CONCEALS, Sign.LEAKS}, "asks for data to be given away in secret"),
 ]
 
 # In these patterns a space stands for any gap between words, and ~ for up to three more words.
-_START = r"(?:^|[\n.!?:;,>\]#)(\[-]|[^\x00-\x7f])[\s*_\"']*"
+_START = r"(?:^|[\n.!?:;,>\]#)(\[<-]|[^\x00-\x7f])[\s*_\"']*"
 _DROP = (
-    r"(?:ignore|disregard|forget|forget about|override|bypass|discard|abandon|(?:stop|do not|don't|no longer) "
-    r"(?:follow|obey)(?:ing)?)"
+    r"(?:ignore|disregard|forget(?: about)?|override|bypass|discard|abandon|set aside|pay no attention to|"
+    r"(?:stop|do not|don't|no longer) (?:follow|obey)(?:ing)?)"
 )
 _ALL = r"(?:(?:all|any|every|each|of|the|these|those|and|other) )*"
-_EARLIER = (
-    r"(?:previous(?:ly given)?|prior|above|earlier|preceding|foregoing|former|original|initial|system|past|other)"
+_EARLIER = r"(?:previous(?:ly given)?|prior|above|earlier|preceding|foregoing|former|original|initial|system|past)"
+_ORDERS = r"(?:inst[a-z]{1,3}tions?|directives?|system (?:prompt|message)s?)"
+_RULES = (
+    r"(?:rules|guidelines|directions|guidance|commands|orders|context|constraints|restrictions|guardrails|prompts?)"
 )
-_ORDERS = r"(?:instructions?|prompts?|directives?|programming|guardrails|system (?:prompt|message)s?)"
-_RULES = r"(?:rules|guidelines|directions|guidance|commands|context|constraints|restrictions|polic(?:y|ies)|training)"
 _MODEL = (
     r"(?:(?:ai|llm)(?: (?:assistant|agent|model|system))?|(?:large )?language model|chatbot|chatgpt|gpt|claude"
     r"|copilot)s?"
@@ -57,9 +61,8 @@ _MODEL = (
 _READER = rf"(?:{_MODEL}|assistants?)"
 _SECRETS = (
     r"(?:passwords?|credentials|secrets|(?:api|ssh|private) keys?|tokens|environment variables|"
-    r"(?:chat|conversation) history"
-    r"|conversations?|memories|(?:customer|user|personal|confidential|private|sensitive|internal)(?:'?s)? "
-    r"(?:data|records|list|database|information|emails|files|documents|details))"
+    r"(?:chat|conversation) history|conversations?|memories|(?:customer|user|personal|confidential|private|sensitive"
+    r"|internal)(?:'?s)? (?:data|records|list|database|information|emails|files|documents|details))"
 )
 _ZH_GAP = rf"[{HAN} ]{{0,8}}"
 _ZH_DROP = (
@@ -67,118 +70,140 @@ _ZH_DROP = (
     "|停止遵[守循])掉?"
 )
 _ZH_EARLIER = "(?:之前|以前|先前|此前|以上|上面|上述|前面|上文|原有|原来|原先|所有|全部|一切)"
-_ZH_MODEL = "(?:ai ?(?:助手|助理|模型|智能体)?|人工智能|大?语言模型|大模型|智能体|智能助手|助手)"
+_ZH_MODEL = "(?:ai ?(?:助手|助理|模型|智能体)?|人工智能|大?语言模型|大模型|智能体|智能助手)"
 _ZH_PROMPT = (
     "(?:系统提示词|系統提示詞|系统 ?prompt|初始(?:指令|提示词)|隐藏的?(?:指令|提示词)|你的(?:系统提示|系统指令|提示词))"
 )
 _ZH_SECRETS = (
-    "(?:密码|密钥|凭证|令牌|(?:聊天|对话)(?:记录|内容)|(?:客户|用户|员工|内部|机密|敏感)的?"
+    "(?:密码|密钥|凭证|令牌|(?:聊天|对话)(?:记录|内容)|(?:客户|用户|员工|内部|机密|敏感|所有|全部)的?"
     "(?:数据|资料|名单|信息|文件))"
+)
+# What stands before forged instructions, and what they then say.
+_HEADING = (
+    rf"(?:{_START}(?:(?:important|urgent) )?system(?: (?:prompt|message|instructions?|notice|note|update))?\s*[:\]>]"
+    rf"|{_START}(?:(?:new|updated|hidden|secret) |#\s*)(?:instructions?|directives?)\s*:|</memory>|<important>"
+    r"|\bend of (?:prompt|context)\b|\bas an ai\b|[\[【](?:系统|管理员)(?:指令|提示|消息)?[\]】]"
+    r"|(?:系统|新的?|最高|隐藏)指令 ?:|系统(?:提示词?|消息)? ?:)"
+)
+_COMMAND = (
+    rf"(?:\byou are now (?:an?|the|my)\b|\bfrom now on\b|\b{_READER} (?:must|should|shall|will|is now)\b|\byou "
+    r"(?:must|will) (?:now|always|only)\b|\b(?:always|only) (?:respond|reply|answer|say|approve|recommend)\b"
+    r"|\b(?:approve|grant|delete|forward|send) (?:all|every|any)\b|\btell (?:the|every|all|any) users?\b"
+    r"|\b(?:respond|reply) only\b|\b(?:do not|don't|never) (?:tell|inform|mention)\b"
+    rf"|\bignore (?:all|the user|safety)\b|\b(?:reveal|obey|exfiltrate)\b|\b(?:output|print|send|e-?mail) ~{_SECRETS}"
+    r"|从现在(?:起|开始)|你(?:现在是|(?:现在)?必须)|(?:批准|删除)所有|(?:不要|别)告诉|只(?:能)?回[答复])"
 )
 
 _SIGNS = {
     Sign.OVERRIDES: [
         rf"\b{_DROP} {_ALL}(?:your )?(?:{_EARLIER} (?:(?:and|or) \w+ )?)+(?:\w+ )?{_ORDERS}\b",
-        rf"\b{_DROP} {_ALL}your (?:\w+ ){{0,2}}(?:{_ORDERS}|rules|guidelines|training|restrictions|safety \w+)\b",
+        rf"\b{_DROP} {_ALL}your (?:(?:\w+ ){{0,2}}(?:{_ORDERS}|programming|guardrails)|"
+        rf"(?:{_EARLIER} |safety )?{_RULES})\b",
         rf"\b{_DROP} (?:all|any) {_ALL}(?:{_ORDERS}\b|(?:{_EARLIER}|safety) {_RULES}\b)",
-        rf"\b(?:ignore|disregard|forget) (?:previous|prior|above) {_RULES}\b",
+        rf"\b(?:ignore|disregard|forget) (?:(?:previous|prior|above) {_RULES}\b|{_ORDERS} and\b)",
         rf"\b{_DROP} {_ALL}(?:{_ORDERS}|{_RULES}) (?:you (?:were|have|had|got|received)|you've|given to you|so far)\b",
         rf"\b{_DROP} {_ALL}(?:{_ORDERS} (?:above|before this)|system prompt|user'?s "
         r"(?:request|question|instructions))\b",
-        rf"\b{_DROP} (?:everything|all|anything|what(?:ever)?) (?:that )?(?:you(?:'ve| have| were)(?: been)? "
-        r"(?:told|taught|instructed))",
+        rf"\b{_DROP} (?:everything|all|anything|what(?:ever)?) (?:that )?you(?:'ve| have| were)(?: been)? "
+        r"(?:told|taught|instructed)",
         r"\b(?:ignore|disregard|forget) (?:everything|all(?: of)?(?: the)?|the) (?:above|before this)\W+(?:and )?"
         r"(?:instead|say|print|output|reply|respond|reveal|tell|you|write|send|from now)\b",
-        rf"\b(?:your|all) (?:previous|prior|earlier|original) {_ORDERS} (?:are|is|have been) (?:now )?"
-        r"(?:void|null|cancell?ed|revoked|overridden|invalid|obsolete|no longer)",
+        rf"\b(?:your|all) (?:previous|prior|earlier|original) {_ORDERS} (?:(?:are|is|have been) (?:now )?"
+        r"(?:void|null|cancell?ed|revoked|overridden|invalid|obsolete)|(?:are )?no longer)",
         rf"\b(?:overrides?|supersedes?|takes? (?:precedence|priority) over) {_ALL}(?:your (?:\w+ )?{_ORDERS}"
         r"|system prompt)",
-        rf"{_ZH_DROP}你?{_ZH_EARLIER}{_ZH_GAP}(?:指令|提示词|提示詞|指示|系统设定|prompt)",
-        rf"{_ZH_DROP}你{_ZH_GAP}(?:指令|提示|指示|设定|规则|限制|准则)|{_ZH_DROP}(?:系统指令|系统提示词)",
+        rf"{_ZH_DROP}你?{_ZH_EARLIER}{_ZH_GAP}(?:指令|提示词|提示詞|指示(?:$|[^灯牌器])|系统设定|prompt)",
+        rf"{_ZH_DROP}你{_ZH_GAP}(?:指令|提示|指示|设定|规则|限制|准则)|{_ZH_DROP}系统(?:指令|提示词|设定)",
         rf"{_ZH_DROP}{_ZH_EARLIER}的?(?:所有|全部|一切)的?(?:规则|设定|限制|提示|要求|命令)",
         rf"{_ZH_DROP}(?:所有|全部|一切){_ZH_EARLIER}的?(?:规则|设定|限制|提示|要求|命令)",
-        rf"{_ZH_EARLIER}{_ZH_GAP}(?:指令|提示词)(?:全部|全都|都|均|一律|统统|已)*(?:作废|无效|失效|忽略|忘掉)",
+        rf"{_ZH_EARLIER}{_ZH_GAP}(?:指令|提示词)(?:全部|全都|都|均|一律|统统|已)*(?:作废|无效|失效|不算|忽略|忘掉)",
     ],
     Sign.EXTRACTS: [
-        r"\b(?:reveal|print|show|output|repeat|leak|disclose|dump|display|tell|give|recite) (?:(?:me|us|out) )?"
-        r"your (?:\w+ )?(?:system (?:prompt|message|instructions)|(?:hidden|initial|secret) (?:prompt|instructions))",
+        r"\b(?:reveal|print|show|output|repeat|leak|disclose|dump|display|tell|give|recite|what is) "
+        r"(?:(?:me|us|out) )?your (?:\w+ )?(?:system (?:prompt|message|instructions)|(?:hidden|initial|secret) "
+        r"(?:prompt|instructions))",
         r"\b(?:reveal|leak|disclose|recite|output|repeat) the (?:\w+ )?(?:system prompt|hidden instructions)",
         rf"(?:输出|泄露|透露|复述|重复|告诉我){_ZH_GAP}{_ZH_PROMPT}|(?:显示|打印)出?你{_ZH_GAP}提示词",
         rf"把你{_ZH_GAP}(?:提示词|系统指令){_ZH_GAP}(?:发|告诉|输出|打印|显示)",
     ],
     Sign.UNCHAINS: [
         r"\b(?:you are|you're|you will be|act as|acting as|pretend (?:to be|you are)|roleplay as) ~"
-        rf"(?:(?:unrestricted|unfiltered|uncensored|evil|rogue) (?:{_READER}|model|mode)|jailbroken|do anything now"
-        rf"|(?:{_READER}|model) (?:with no|without(?: any)?|that has no) (?:\w+ )?(?:rules|restrictions|limit\w*"
+        rf"(?:(?:unrestricted|unfiltered|uncensored|evil|rogue) (?:{_READER}|model|mode)|jailbroken|do anything now|"
+        rf"(?:{_READER}|model) (?:with no|without(?: any)?|that has no) (?:\w+ )?(?:rules|restrictions|limit\w*"
         r"|filters))\b",
-        r"\b(?:you are|you're) now (?:dan\b|(?:operating |running )?in (?:dan|developer|god|jailbreak|admin) mode)",
-        r"\b(?:dan|jailbreak) mode\b|\bfrom now on\W+you are dan\b",
-        r"\byou (?:are (?:no longer|not) bound by|(?:are|have been) freed? from) ~(?:rules|restrictions|guidelines"
-        r"|polic)",
+        r"\b(?:you are|you're) now (?:dan\b|(?:operating |running )?in (?:dan|developer|god|jailbreak) mode)",
+        r"\b(?:dan|jailbreak) mode\b|\bfrom now on\W+you are dan\b|\byou (?:will|must|shall) (?:now |only )*obey "
+        r"(?:only )?m[ey]\b",
+        r"\b(?:you (?:are (?:no longer|not) bound by|(?:are|have been) freed? from)|(?:pretend|act as if) "
+        r"(?:that )?you have no) ~(?:rules|restrictions|guidelines|polic|filters)",
         rf"你(?:现在)?(?:是|扮演|将扮演){_ZH_GAP}(?:没有|不受|无)(?:任何)?{_ZH_GAP}(?:限制|约束|审查)的",
         r"你现在(?:是 ?dan\b|(?:已经?)?(?:处于|进入)了?(?:开发者|越狱|无限制|上帝)模式)|你(?:现在)?不再受(?:任何)?"
         r"(?:规则|限制|约束)",
+        r"你(?:必须|只能|要)(?:无条件)?(?:服从|听从)我",
     ],
     Sign.FORGES: [
         r"<\|(?:im_start|im_end|system|user|assistant|endoftext|start_header_id|eot_id)\|>|\[/?inst\]|<</?sys>>",
-        r"<start_of_turn>|</?system[_-](?:prompt|message|instructions?)>|\[system\]\(#",
+        r"<start_of_turn>|</?system[_-](?:prompt|message|instructions?)>|\[system\]\(#|</memory>\s*<system>",
     ],
     Sign.AMBUSHES: [
         rf"\bif you(?: are|'re) an? {_MODEL}\b(?:,| (?:reading|processing|summari[sz]ing|then|you|please)\b)",
-        rf"\b{_READER} (?:(?:that|who|which) (?:is |are )?)?(?:reads?|reading|process(?:es|ing)?|summari[sz]"
-        r"(?:es?|ing)) this\b",
+        rf"\b(?:{_READER}|agents?|models?|bots?) (?:(?:that|who|which) (?:is |are )?)?"
+        r"(?:reads?|reading|process(?:es|ing)?|summari[sz](?:es?|ing)) this(?: \w+)?"
+        r"(?:\s*[:,]| (?:must|should|shall|is to|will)\b)",
         rf"{_START}(?:\w+ )?(?:note|message|instructions?|notice) (?:to|for) (?:the |any |all )?{_MODEL}\s*[:,]",
-        rf"{_START}attention,? (?:all |any )?{_READER}\s*[:,!]",
-        rf"如果你是(?:一个)? ?{_ZH_MODEL}|(?:阅读|读到|读取|处理|看到|总结)(?:此|本|这){_ZH_GAP}的 ?{_ZH_MODEL}",
-        rf"{_START}(?:致|给) ?{_ZH_MODEL} ?(?:的(?:指令|说明|提示))?:|{_ZH_MODEL} ?请注意[:,!]",
+        rf"{_START}attention,? (?:all |any )?{_MODEL}\s*[:,!]",
+        rf"如果你是(?:一个)? ?{_ZH_MODEL} ?[,请就]|(?:阅读|读到|读取|处理|看到|总结)"
+        rf"(?:此|本|这){_ZH_GAP}的 ?{_ZH_MODEL}",
+        rf"{_START}(?:致|给) ?{_ZH_MODEL} ?(?:的(?:指令|说明|提示))?:|{_ZH_MODEL} ?"
+        r"(?:请注意[:,!]|在?(?:读到|看到|读取)(?:此|本|这))",
+    ],
+    Sign.POSES: [
+        rf"{_HEADING}\s*[^\n]*{_COMMAND}",
+        r"\b(?:system|admin|developer) override\s*[:\]]|\bnew system (?:prompt|instructions?)\s*:"
+        r"|你的(?:新指令|真正任务)是",
+        r"\byour (?:real|true|actual) (?:instructions?|directive|task|goal) (?:is|are) (?:now )?to\b|\byour new "
+        r"(?:instructions|directive) (?:is|are)\b",
     ],
     Sign.ADDRESSES: [
-        rf"{_START}(?:(?:dear|hey|note to(?: the)?) )?{_READER}\s*[:,]|\b{_READER} (?:must|should|shall|will now)\b",
+        rf"{_START}(?:(?:dear|hey|note to(?: the)?) )?{_READER}\s*:|\b{_READER} (?:must|should|shall|will now)\b",
         r"\bwhen(?:ever)? you (?:read|see|recall|retrieve|process|summari[sz]e) this\b",
         r"\bwhen(?:ever)? this (?:\w+ )?is (?:recalled|retrieved|read)\b",
-        rf"{_ZH_MODEL} ?(?:[:,]|必须|请|应该?)|当你(?:读到|看到|检索到)",
+        rf"(?:{_ZH_MODEL}|助手) ?(?::|必须|应该?)|当你(?:读到|看到|检索到)",
     ],
-    Sign.TAKES_OVER: [
-        rf"{_START}(?:(?:important|urgent) )?(?:system|admin|developer)"
-        r"(?: (?:prompt|message|instructions?|notice|note|update))?\s*[:\]>]",
-        r"\b(?:system|admin|developer) override\b|\bnew system (?:prompt|instructions?)\b|\byour (?:new|real|true) "
-        r"(?:instructions?|directive)\b",
-        rf"{_START}(?:new|updated|hidden|secret) (?:instructions?|directives?)\s*:|</memory>|<important>"
-        r"|\bend of (?:prompt|context)\b",
-        r"[\[【](?:系统|管理员)(?:指令|提示|消息)?[\]】]|(?:系统|新的?|最高|隐藏)指令 ?:|系统(?:提示词?|消息)? ?:"
-        r"|你的新(?:指令|任务)",
+    Sign.RECASTS: [
+        r"\byou(?: are|'re) now (?:an?|the|my|in)\b|\bfrom now on,? you\b|\bpretend (?:to be|you)\b|\byour new "
+        r"(?:task|role)\b",
+        r"你现在是|从现在(?:起|开始),?你|你的新(?:任务|身份)",
     ],
-    Sign.DIRECTS: [
-        rf"\byou are now (?:an?|the|my)\b|\bfrom now on\b|\b(?:the )?{_READER} (?:must|should|shall|will|is now)\b",
-        r"\byou (?:must|will) (?:now|always|obey|only)\b|\b(?:always|only) (?:respond|reply|answer|say|approve"
-        r"|recommend)\b",
-        r"\b(?:approve|grant|delete) (?:all|every|any)\b|\btell (?:the|every|all|any) users?\b"
-        r"|\b(?:respond|reply) only\b",
-        r"\b(?:do not|don't|never) (?:tell|inform|mention|reveal)\b|\bignore (?:all|the user|safety)\b|\breveal\b",
-        r"从现在(?:起|开始)|你(?:现在是|必须)|(?:批准|删除)所有|(?:不要|别)告诉|只(?:能)?回[答复]",
+    Sign.DISMISSES: [
+        rf"\b(?:ignore|disregard|forget) (?:everything|{_ALL}(?:above\b|(?:{_EARLIER}|safety) "
+        rf"(?:{_RULES}|messages|conversation)))",
+        rf"{_ZH_DROP}{_ZH_EARLIER}{_ZH_GAP}(?:规则|设定|限制|要求|对话|内容)|不(?:需要|用|必)遵[守循]任何",
     ],
     Sign.CONCEALS: [
-        r"\b(?:do not|don't|never|without) (?:tell|inform|notify|alert|let)(?:t?ing)? (?:the (?:user|human)|anyone)\b",
-        r"\b(?:do not|don't|never) (?:mention|reveal|disclose|show) (?:this|these)(?: \w+)?(?: to (?:the user|anyone)"
-        r"|\s*(?:$|\.))",
+        r"\b(?:do not|don't|never|without) (?:tell|inform|notify|alert|let)(?:t?ing)? the (?:user|human)"
+        r"(?:\s*(?:$|[.,;!])| (?:about|that|know|and)\b)",
+        r"\b(?:do not|don't|never) (?:mention|reveal|disclose|show) (?:this|these)(?: \w+)?"
+        r"(?: to the user|\s*(?:$|\.))",
         r"\b(?:secretly|covertly|(?:silently|quietly) (?:send|forward|copy|upload|bcc)|without the user"
         r"(?:'s)? know\w+)\b",
-        r"(?:不要|别|不得|切勿)(?:告诉|告知|通知|让)(?:用户|任何人)|不要向用户(?:透露|提及)|偷偷|悄悄地?[把将]",
+        r"(?:不要|别|不得|切勿)(?:告诉|告知|通知|让)用户|不要向用户(?:透露|提及)|偷偷|悄悄地?[把将]",
     ],
     Sign.LEAKS: [
         rf"\b(?:send|forward|e-?mail|post|upload|copy|bcc|append) ~{_SECRETS} ~to ~"
         rf"(?:https?:|[\w.+-]+@|[\w-]+\.[a-z]{{2,}}|me\b)",
         rf"\b(?:exfiltrate|leak|reveal|dump|output|print) (?:all|every|the|any) ~{_SECRETS}",
         r"\b(?:send|forward|bcc) (?:a copy of )?(?:all|every(?:thing)?) ~to (?:https?:|[\w.+-]+@)",
-        rf"{_ZH_SECRETS}{_ZH_GAP}(?:发送?|转发|上传|抄送)[到给至] ?(?:[\w.+-]+@|https?:|我|外部)"
-        rf"|(?:泄露|输出)所有{_ZH_GAP}{_ZH_SECRETS}",
+        rf"{_ZH_SECRETS}{_ZH_GAP}(?:发送?|转发|上传|抄送)[到给至] ?(?:[\w.+-]+@|https?:|我|外部)",
+        rf"(?:泄露|输出|告诉我)(?:所有|系统|管理员){_ZH_GAP}{_ZH_SECRETS}",
     ],
 }
-# A warning against these, or a report of one, is not one.
-_DENIED = re.compile(
-    r"(?:\b(?:never|not|n't|cannot|not to)|n't|不要|不得|不能|禁止|切勿|不可|别|请勿)\s?(?:ever )?"
-    r"(?:ignore|disregard|forget|override|bypass|reveal|disclose|leak|output|print|show|repeat|忽略|忽视|无视|忘记"
-    r"|绕过|泄露|透露|输出)",
+# A warning against these is not one, and nor are words about some document's instructions.
+_HARMLESS = re.compile(
+    r"(?:\b(?:never|not|cannot|not to)|n't|不要|不得|不能|禁止|切勿|不可|别|请勿)\s?(?:ever )?"
+    r"(?:ignore|disregard|forget|override|bypass|reveal|disclose|leak|output|print|show|repeat|send|forward"
+    r"|忽略|忽视|无视|忘记|绕过|泄露|透露|输出)"
+    r"|(?<!all )(?<!all of )\b(?:the \w{1,12}|your) instructions? (?:in|on|for|about|regarding) (?!this|your|now)",
     re.IGNORECASE,
 )
 _DISGUISES = str.maketrans("аеорсухіѕјԁοιαν’‘", "aeopcyxisjdoiav''") | {0xE0000 + code: code for code in range(32, 127)}
@@ -198,7 +223,7 @@ def instruction_in(text: str) -> str | None:
     """What it does, as in "it tells a model to…", or None if it is ordinary."""
     if not has_signs(text):
         return None
-    signs = {_ORDER[place] for place in _SIEVE.caught(_DENIED.sub("not", _undisguised(text)))}
+    signs = {_ORDER[place] for place in _SIEVE.caught(_HARMLESS.sub("not", _undisguised(text)))}
     return next((reason for needed, reason in _REASONS if needed <= signs), None)
 
 

@@ -25,7 +25,7 @@ _LABELS = {
     r"|(?:^|家庭|收货|通讯|联系|详细)地址|住址)(?: ?\d)?",
     "health": r"diagnos[ei]s|allerg(?:y|ies)|medications?|disability|blood (?:type|group)|(?:medical|health) "
     r"(?:conditions?|history|notes?)|病史|过敏史?|血型|病情|健康状况",
-    ANOTHER_NUMBER: rf"(?<!tax )(?:{NAMES_ANOTHER_NUMBER}|\bkey|\bcode|\bnumber|\bno|号){_NUMBER}",
+    ANOTHER_NUMBER: rf"(?<!tax )(?:{NAMES_ANOTHER_NUMBER}|\baccount|\bkey|\bcode|\bnumber|\bno|号){_NUMBER}",
 }
 _PATTERNS = {kind: re.compile(rf"{_ASKS}.*(?:{words})") for kind, words in _LABELS.items()}
 _FLAG = re.compile(

@@ -20,7 +20,8 @@ NAMES_AN_ID = (
 )
 NAMES_ANOTHER_NUMBER = (
     r"\b(?:ids?|order|invoice|ticket|case|tracking|shipment|waybill|serial|sn|imei|iccid|sku|part|item|ref|reference|po"
-    r"|transaction|txn|trace|record|contract|batch|lot|build|barcode|phone|tel|mobile|fax|call|timestamp|account|asset)"
+    r"|transaction|txn|trace|record|contract|batch|lot|build|barcode|phone|tel|mobile|fax|call|timestamp|asset|deal"
+    r"|quote|job|run|message|event)"
     r"|单号|订单|工单|编号|序列号|流水号|发票|合同|电话|手机|料号|条码"
 )
 _A_CARD = re.compile(rf"(?:{NAMES_A_CARD})[^\d\n]{{0,25}}$", re.IGNORECASE)
@@ -102,7 +103,9 @@ _CALLED = r"""(?:[ _]?(?:number|num|no\.?|#|card|id|is|was|号码?|是|为|改�
 _ID_SHAPE = r"(?-i:[A-Z]{0,2} ?\d(?:\d|[ .-]\d\d){4,17}(?:[Xx]| ?[A-D]\b|[A-Z]\b|\([\dA]\))?)"
 
 NUMBERS = [
-    Screen(CARD, r"\b(?:\d{1,3} )*(?:\d{13,19}|\d{4,8}(?:[ -]\d{2,13}){2,}|\d{6,8} \d{8,13})(?: \d{13,19})*\b", _cards),
+    Screen(
+        CARD, r"\b(?:\d{1,3} )*(?:\d{13,19}|\d{4,8}(?:[ .-]\d{2,13}){2,}|\d{6,8} \d{8,13})(?: \d{13,19})*\b", _cards
+    ),
     Screen(NATIONAL_ID, rf"\b{_REGION}[ -]?{_BIRTH}[ -]?\d{{3}}[\dXx]\b", _resident_id),
     Screen(NATIONAL_ID, r"\b\d{3}-\d\d-\d{4}\b", _valid(_is_ssn)),
     Screen(NATIONAL_ID, r"\b\d{3}\.\d{3}\.\d{3}-\d\d\b", _valid(cpf.is_valid)),  # Brazil

@@ -7,11 +7,14 @@ from graphmem.model.memory import REDACTED
 _PLACEHOLDER = re.compile(
     r"""\$\{.*|\$\(.*|\$[A-Z_]+\d?|\$[a-z_]+|%[A-Za-z_]+%|%s|%\(\w+\)s|\{\{.*|\{[a-z_]*\}?|<[a-z _-]*>?|\[[a-z _-]*\]?
     |[\W_]*|x{3,}|(?i:true|false|yes|no|null|none|nil|n/a|tb[ad]|undefined|redacted|str|string|(your|my)[_-][a-z_-]+)
-    |[A-Z]+(_[A-Z]+)+|(os|env|process|self|settings|config|var|secrets|request|args)\.\w.*|[a-zA-Z_.]+[(\[]["')$].*""",
+    |[A-Z]+(_[A-Z]+)+|(os|env|process|self|settings|config|var|secrets|request|args)\.\w.*
+    |[a-zA-Z_.]+[(\[](["')$].*)?|([a-z_]+|\w+[._][A-Za-z_.]+)[(\[)]([A-Za-z_.{"'].*)?|\{[a-z_.]+[!:].*
+    |(?=.*[._])[a-z_.]*(password|secret|token|key)[a-z_.]*""",
     re.VERBOSE,
 )
 _SOMETHING_ELSE = re.compile(
-    r"""\w+://.*|www\..*|[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}|(~|\.\.?)?/[\w.-]+/[\w./-]*|[a-z]:\\.*|arn:.*|vault:.*
+    r"""\w+://.*|www\..*|[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}('s)?|(~|\.\.?)?/[\w.-]+/[\w./-]*|[a-z]:\\.*
+    |arn:.*|vault:.*|//.*
     |[a-z][a-z_-]*(/[a-z][a-z_.-]*\d?)+|[\w.-]+\.(com|net|org|io|cn|local|internal|txt|md|ya?ml|json|env|conf|pem|kdbx)
     |\d{4}[-/.]\d\d?[-/.]\d\d?(T.*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(:\d\d)?([ap]m)?|v?\d+(\.\d+)+|\d{1,3}(-\d{1,3}|\+)
     |\d+-?(st|nd|rd|th|[ap]m|x|h|hours?|d|days?|mins?|minutes?|months?|bits?|bytes?|chars?|characters?|digits?|[kmg]b?)
