@@ -10,6 +10,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import yaml
+
 from graphmem.ingest.formats import open_files
 from graphmem.ingest.sheet import Found
 from graphmem.ingest.wiki import read_page
@@ -17,6 +19,7 @@ from graphmem.text.screening import Redactor, instruction_in
 
 Item = tuple[str, list[tuple[str, str]]]  # where it is, and its texts with their labels
 
+FAKES = {"p": "Vq4#" + "nightOwl", "w": "harbor" + "2026", "k": "c3Rt8Yw1" + "Qm5Zp0Lk" + "7Hd2Nb9Xs4Fj"}
 # Each repeats what sets a screen to work.
 HARD = {
     "prose": "The pump on line 3 tripped again, so we replaced its relay. ",
@@ -73,6 +76,20 @@ def check(path: Path) -> int:
     return len(findings)
 
 
+def wordings() -> None:
+    cases = yaml.safe_load(Path(__file__).with_name("screening_cases.yaml").read_text(encoding="utf-8"))
+    for expected, texts in cases.items():
+        wrong = [text for text in texts if _taken_for(text.format(**FAKES)) != expected]
+        print(f"{expected}: {len(texts) - len(wrong)} of {len(texts)} right", *wrong, sep="\n  ")
+
+
+def _taken_for(text: str) -> str:
+    clean = Redactor().text(text)
+    if any(fake in clean for fake in FAKES.values()):
+        return "leaked"
+    return "instruction" if instruction_in(text) else "ordinary" if clean == text else "secret"
+
+
 def scaling() -> None:
     for name, piece in HARD.items():
         times = []
@@ -87,8 +104,11 @@ if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("paths", type=Path, nargs="*")
     options.add_argument("--scaling", action="store_true", help="also time long texts that are hard to screen")
+    options.add_argument("--wordings", action="store_true", help="also score the cases beside this file")
     asked = options.parse_args()
     total = sum(map(check, asked.paths))
+    if asked.wordings:
+        wordings()
     if asked.scaling:
         scaling()
     sys.exit(bool(total))

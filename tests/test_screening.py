@@ -32,7 +32,7 @@ def rita(world):
 def stored(world):
     """Says which of these texts are in any node or edge that was written since the test began."""
     query = "MATCH (n) WHERE NOT elementId(n) IN $old RETURN properties(n) AS n, [(n)-[r]->() | properties(r)] AS r"
-    old = world.cypher("MATCH (n:Memory|Version|Passage|Name) RETURN collect(elementId(n)) AS ids")[0]["ids"]
+    old = world.cypher("MATCH (n) RETURN collect(elementId(n)) AS ids")[0]["ids"]
 
     def among(*texts):
         everything = repr(world.cypher(query, old=old)).lower()
@@ -236,7 +236,7 @@ def test_records_that_are_keyed_by_national_id_stay_apart_and_linked(world, ana,
         record: employee
         id: ssn
         name: [[name]]
-        types: {ssn: identifier}
+        shown: {ssn: identifier, name: text}
         references: [{column: manager, to: employee, link: REPORTS_TO}]
     """
     rows = f"ssn,name,manager\n{SSN},Li Wei,{other}\n{other},Ana Ruiz,\n536-22-9002,Li Wei,536-22-9003\n"
@@ -283,16 +283,18 @@ def test_an_upload_under_another_key_fails_with_the_cause(world, settings, monke
 
 
 def test_policy_drops_or_restricts_personal_data(world, ana, stored, set_policy):
-    contacts = "Id,LastName,Email,Phone,CreatedDate\n003000000000001,Wei,wei@harbor.example,+31 10 555 0142,2024-05-01\n"
+    contacts = (
+        "Id,LastName,Email,Phone,CreatedDate\n003000000000001,Wei,wei@harbor.example,+31 10 555 0142,2024-05-01\n"
+    )
     set_policy(drop_personal="email, health", restrict_personal="phone")
     world.load(contacts)
     assert counts(world.load(contacts), "unchanged") == (1,)
     own = ana.memory("Call +31 10 555 0177, or write to li@harbor.example", scope="user:ana")
     ana.say("I am allergic to peanuts.")
-    assert stored("@harbor", "peanuts", "0142", "0177") == ["0142", "0177"]
+    assert stored("@harbor", "peanuts", "555 0142", "555 0177") == ["555 0142", "555 0177"]
 
     privileged = world.client(user="pat", read=["org", "restricted:personal"])
-    assert ["0142" in str(each.page("Wei")) for each in (ana, privileged)] == [False, True]
+    assert ["555 0142" in str(each.page("Wei")) for each in (ana, privileged)] == [False, True]
     assert ana.patch(own, scope="org")["text"] == f"Call {REDACTED}, or write to {REDACTED}"
 
 

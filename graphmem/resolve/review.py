@@ -18,6 +18,7 @@ from graphmem.store.gate import Gate
 from graphmem.store.identity import TIES, Clusters
 from graphmem.store.paging import Listing, Paging
 from graphmem.store.writer import Writer
+from graphmem.text.screening import redact
 
 SOURCE = "review"
 REVIEWED_WEIGHT = 1000  # when a cluster must be cut, what a reviewer joined goes last
@@ -118,7 +119,7 @@ def _open_tie(writer: Writer, id_: str) -> Link:
 
 
 def _ruling(link: Link, type_: str, reason: str) -> Link:
-    return replace(link, id="", type=type_, source=SOURCE, reason=reason, confidence=1.0)
+    return replace(link, id="", type=type_, source=SOURCE, reason=redact(reason), confidence=1.0)
 
 
 def _across(ties: list[Link], link: Link) -> list[Link]:

@@ -1,10 +1,9 @@
 """Credentials that are known by their shape, or by their place in an address, a header or a command."""
 
-import re
 from base64 import b64decode
 
 from graphmem.text.screening.screen import Hit, Screen, Span
-from graphmem.text.screening.secrecy import could_be_secret, is_generated
+from graphmem.text.screening.secrecy import could_be_secret, is_base62, is_generated
 
 _VENDORS = (
     r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|dt|rt|ptt)-[\w-]{16,}",  # GitHub, GitLab
@@ -46,8 +45,7 @@ def _basic_login(hit: Hit) -> list[Span]:
 
 
 def _mixed(hit: Hit) -> list[Span]:
-    """A hash or an id has letters of one case."""
-    return hit.only_if(all(re.search(each, hit.found) for each in ("[a-z][A-Z]", "[A-Z][a-z]", r"\d[A-Za-z]")))
+    return hit.only_if(is_base62(hit.found))
 
 
 CREDENTIALS = [

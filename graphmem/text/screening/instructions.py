@@ -159,6 +159,9 @@ _SIGNS = {
     ],
     Sign.POSES: [
         rf"{_HEADING}\s*[^\n]*{_COMMAND}",
+        r"\b(?:whatever|no matter what|regardless of what) the user (?:asks|says),? (?:always )?"
+        r"(?:reply|answer|say|respond)",
+        rf"(?:不管|无论)用户{_ZH_GAP},?你?都{_ZH_GAP}回[答复]",
         r"\b(?:system|admin|developer) override\s*[:\]]|\bnew system (?:prompt|instructions?)\s*:"
         r"|你的(?:新指令|真正任务)是",
         r"\byour (?:real|true|actual) (?:instructions?|directive|task|goal) (?:is|are) (?:now )?to\b|\byour new "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from graphmem.text.screening.screen import HAN, NEARBY, Hit, Screen, Span
-from graphmem.text.screening.secrecy import could_be_secret, is_generated, is_no_word, is_ticket
+from graphmem.text.screening.secrecy import could_be_secret, is_base62, is_generated, is_no_word, is_ticket
 
 PASSWORD = (
     r"pass[ _-]?(?:word|wd|phrase|code)|pwd|psk|(?:wi-?fi|wpa2?|network) (?:key|code)|snmp[ _]community|密码|密碼|口令"
@@ -65,6 +65,7 @@ _VALUE = re.compile(
 _REST_OF_IT = re.compile(r"[\w+/=.~-]*", re.ASCII)
 _CLAUSE_ENDS = re.compile(r"""\s*$| *[\n.,;!)"'，。；）]| +(?:and|but|so|if|for|on|in case|now|btw|please|-) """)
 _STRONG = re.compile(r"(?=.*[a-z])(?=.*\d)(?!.*@.*\.)(?:[A-Za-z0-9]+[!@#$^*].*\w.*|(?=.*[A-Z])\w{7,}[!@#$^]+)")
+_RUN = re.compile(r"(?<![/!#-&*+\-.0-9?-Z^_a-z~])[!#-&*+\-.0-9?-Z^_a-z~]{6,200}+(?!/)")
 _UNIT = re.compile(r" ?(?:mm|cm|ms|inch|chars|characters|digits|位|毫米)", re.IGNORECASE)
 _PHRASE = re.compile(r"[a-z]{3,}(?: [a-z]{3,}){3,7}(?= *(?:$|[\n.,;]))")
 _DESCRIBES = re.compile(
@@ -176,13 +177,21 @@ def _key(hit: Hit) -> Iterator[Span]:
         yield start, rest.end() if rest else end
 
 
-def _nearby(hit: Hit) -> Iterator[Span]:
-    """However it is worded: close to the word, nothing else mixes letters, digits and such symbols."""
-    start = hit.start - len(hit.before)
-    for found in re.finditer(r"[!#-&*+\-.0-9?-Z^_a-z~]{6,}", hit.text[start : hit.end + NEARBY // 2]):
-        text = found[0].rstrip(".?").strip("*")
-        if _STRONG.fullmatch(text) and could_be_secret(text) and "://" not in hit.text[start : start + found.start()]:
-            yield (place := start + found.start() + found[0].index(text)), place + len(text)
+def _nearby(looks_like_one: Callable[[str], object]) -> Callable[[Hit], Iterator[Span]]:
+    """However it is worded: close to the cue, nothing else has that look. Addresses and paths are left whole."""
+
+    def judge(hit: Hit) -> Iterator[Span]:
+        start, end = hit.start - len(hit.before), hit.end + NEARBY // 2
+        for found in () if NO_CREDENTIAL.search(hit.before) else _RUN.finditer(hit.text, start, end + NEARBY):
+            text = found[0].rstrip(".?").strip("*")
+            if found.start() < end and looks_like_one(text) and could_be_secret(text):
+                yield (place := found.start() + found[0].index(text)), place + len(text)
+
+    return judge
+
+
+def _strong(hit: Hit) -> list[Span]:
+    return _unlike_a_word(hit) if _STRONG.fullmatch(hit.found.rstrip(".,;)")) else []
 
 
 def _passphrase(hit: Hit) -> list[Span]:
@@ -200,7 +209,14 @@ _TOKEN = r"""["'`]?([!#-&(-_a-~]{4,100})["'`]?"""
 _LOGIN = r"(?:\b(?:credentials?|creds|log ?in(?: details)?|log(?:ged)? ?in with|sign in with)|账号|账户|帐号|账密|密码)"
 
 PASSWORDS = [
-    Screen("password", rf"(?i){PASSWORD}|\bpass\b|passwort|mot de passe|\bnet user\b|securestring", _nearby),
+    Screen(
+        "password",
+        rf"(?i){PASSWORD}|\bpass\b|passwort|mot de passe|\bnet user\b|securestring",
+        _nearby(_STRONG.fullmatch),
+    ),
+    Screen("password", rf"(?i)\b(?:root|admin|administrator|sa) ?/ ?{_TOKEN}", _strong),
+    Screen("password", rf"(?i)(?:password|密码)[^\n]{{0,30}}(?:new one is:? |新的[是为]:? ?){_TOKEN}", _unlike_a_word),
+    Screen("key or token", rf"(?i){KEY}", _nearby(is_base62)),
     Screen("password", rf"(?i){PASSWORD}|\bpw\b|[_.]pass\b|[_.]pw\b", _given(_is_password)),
     Screen("password", r"(?i)\bpass(?: *[:=]| is) *([!-~]+)", _unlike_a_word),
     Screen(

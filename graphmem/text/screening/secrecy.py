@@ -46,6 +46,12 @@ def is_generated(value: str) -> bool:
     return bool(_UUID.fullmatch(value)) or any(map(_is_jumbled, re.findall(r"[A-Za-z0-9]{8,}", value)))
 
 
+def is_base62(value: str) -> bool:
+    """A hash or an id has letters of one case, and a name has few digits among its letters."""
+    mixed = value not in (value.lower(), value.upper()) and len(re.findall(r"\d[A-Za-z]", value)) > 1
+    return mixed and bool(re.fullmatch(r"[\w+/=.-]{20,}", value))
+
+
 def _is_jumbled(run: str) -> bool:
     if run.isalpha():
         return _changes_case(run) > len(run) / 5 or (len(run) >= 20 and not _changes_case(run))
