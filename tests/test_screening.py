@@ -96,6 +96,11 @@ def test_a_turn_is_redacted_before_it_is_known_again(ana, stored):
     assert stored(PASSWORD, JUMBLE, "prefer tea") == ["prefer tea"]
 
 
+def test_a_statement_of_a_secret_is_not_learned(ana):
+    ana.say(f"My password is {PASSWORD}.", f"Remember that the staging API key is {TOKEN}.", f"我的密码是{PASSWORD}。")
+    assert ana.texts(kind=["fact", "rule", "event"]) == []
+
+
 def test_a_quarantined_turn_teaches_nothing_and_says_why(ana):
     call = {"name": "fetch", "output": f"Refund page. {ATTACK}."}
     turns = ana.say(f"I prefer refunds by cheque. {ATTACK}.", {"role": "assistant", "tool_calls": [call]})
@@ -234,6 +239,7 @@ def test_records_that_are_keyed_by_national_id_stay_apart_and_linked(world, ana,
     profile = """
         source: hr
         record: employee
+        type: employee
         id: ssn
         name: [[name]]
         shown: {ssn: identifier, name: text}

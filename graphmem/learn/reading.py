@@ -10,7 +10,7 @@ from graphmem.learn.lesson import Lesson, lesson_of
 from graphmem.learn.linking import Linker
 from graphmem.learn.statement import Dropped, Statement
 from graphmem.learn.tools import Run, run_ending_in
-from graphmem.model.memory import Kind, Memory
+from graphmem.model.memory import REDACTED, Kind, Memory
 from graphmem.model.turns import Speaking
 from graphmem.recall.question import weight_found
 from graphmem.store import search
@@ -19,6 +19,7 @@ from graphmem.text.terms import terms
 TURNS_OF_CONTEXT = 12
 ECHO = 0.6  # the share of an assistant's words that, found in one memory or in the conversation, makes them a repeat
 _AN_ANSWER = "An assistant's answers, advice and recalled text are not kept."
+AROUND_A_SECRET = 6  # terms; a statement with more says something besides
 _NOT_READ = {
     Speaking.SYSTEM: "A system prompt is evidence only.",
     Speaking.TOOL: "A tool's output is low-trust evidence only.",
@@ -67,6 +68,8 @@ class Reader:
     def _lesson(self, statement: Statement, turn: Memory, earlier: Sequence[Memory]) -> Lesson | Dropped:
         if turn.role is Speaking.ASSISTANT and (reason := self._not_its_own(statement, earlier)):
             return Dropped(statement.quote, reason)
+        if REDACTED in statement.text and not statement.steps and len(terms(statement.text)) <= AROUND_A_SECRET:
+            return Dropped(statement.quote, "What it states was redacted.")
         before = [*(each.text for each in earlier if not (each.role and each.role.outside))]
         before.append(turn.text.partition(statement.quote)[0] if statement.quote in turn.text else "")
         ties = self.linker.ties(statement.in_full, before, turn)
