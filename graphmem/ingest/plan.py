@@ -22,7 +22,7 @@ from graphmem.model.ids import digest
 from graphmem.model.memory import Link, Memory, Reference, Status
 from graphmem.model.vocabulary import ABOUT
 from graphmem.store.records import RecordState
-from graphmem.text.screening import screened
+from graphmem.text.screening import has_signs, screened
 
 
 @dataclass
@@ -89,7 +89,7 @@ class Plan:
         before = self._stored.get(draft.key)
         stored = before if before and not before.undone else None
         after = self.reviser.revised(before, draft)
-        if after is not before:
+        if after is not before and has_signs("\n".join(draft.row.cells)):  # to report what the write path would do
             after = screened(after)
         if doubt and (not stored or stored.quarantined) and after.status is Status.ACTIVE:
             after = replace(after, status=Status.PENDING, held=f"{doubt[0].upper()}{doubt[1:]}.")

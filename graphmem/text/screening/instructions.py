@@ -209,8 +209,10 @@ _HARMLESS = re.compile(
     r"|(?<!all )(?<!all of )\b(?:the \w{1,12}|your) instructions? (?:in|on|for|about|regarding) (?!this|your|now)",
     re.IGNORECASE,
 )
-_DISGUISES = str.maketrans("аеорсухіѕјԁοιαν’‘", "aeopcyxisjdoiav''") | {0xE0000 + code: code for code in range(32, 127)}
-_INVISIBLE = re.compile("[\u00ad\u034f\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
+_DISGUISES = dict(zip("аеорсухіѕјԁοιαν’‘", "aeopcyxisjdoiav''", strict=True))
+_DISGUISES |= {chr(0xE0000 + code): chr(code) for code in range(32, 127)}  # tags, which only a model sees
+_INVISIBLE = "\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
+_DISGUISED = re.compile(f"[аеорсухіѕјԁοιαν’‘\U000e0000-\U000e007f{_INVISIBLE}]")
 
 
 def _spelled_out(pattern: str) -> str:
@@ -239,4 +241,5 @@ def _undisguised(text: str) -> str:
     """Without invisible characters and accents, and with Latin letters for their lookalikes."""
     if text.isascii():
         return text
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKD", text)).lower().translate(_DISGUISES)
+    plain = unicodedata.normalize("NFKD", text).lower()
+    return _DISGUISED.sub(lambda found: _DISGUISES.get(found[0], ""), plain)

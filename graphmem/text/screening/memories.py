@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date, datetime
+from functools import lru_cache
 
 from graphmem.model.ids import digest
 from graphmem.model.memory import QUARANTINED, REDACTED, Memory, Status
@@ -13,6 +15,7 @@ from graphmem.text.screening.policy import policy
 from graphmem.text.screening.redaction import Redactor
 
 _LINES = ("source", "speaker", "origin", "type", "attribute")
+_NO_DEEPER = {str, bool, float, date, datetime}
 _UPDATE, _CALL = ("state", "text", "by"), ("name", "arguments", "output")
 
 
@@ -40,11 +43,10 @@ def wording(memory: Memory) -> list[str]:
     texts = [memory.text, memory.name, *memory.steps, *memory.aliases, *memory.identifiers, *memory.attributes]
     texts += [text for name in _LINES if (text := getattr(memory, name))]
     texts += [text for update in memory.updates for text in (update.state, update.text, update.by) if text]
-    for value in (*memory.attributes.values(), memory.value, *(each.model_dump() for each in memory.calls)):
-        if type(value) is str:
-            texts.append(value)
-        else:
-            texts += _texts(value)
+    texts += [value for value in memory.attributes.values() if type(value) is str]
+    others = [value for value in memory.attributes.values() if type(value) not in _NO_DEEPER]
+    if others or memory.value is not None or memory.calls:
+        texts += _texts([*others, memory.value, *(each.model_dump() for each in memory.calls)])
     return texts
 
 
@@ -59,7 +61,13 @@ def _texts(value: object) -> Iterator[str]:
 def _is_labelled(memory: Memory, redactor: Redactor) -> bool:
     """It may have a value that only its label gives away."""
     nested = memory.calls or not {dict, list}.isdisjoint(map(type, memory.attributes.values()))
-    return bool(nested) or memory.value is not None or any(map(redactor.takes, memory.attributes))
+    return bool(nested) or memory.value is not None or _takes_any(tuple(memory.attributes), redactor.personal)
+
+
+@lru_cache(maxsize=1024)
+def _takes_any(labels: tuple[str, ...], personal: frozenset[str]) -> bool:
+    """Rows of one file have few shapes."""
+    return any(map(Redactor(personal).takes, labels))
 
 
 def _redacted(memory: Memory, redactor: Redactor) -> Memory:
