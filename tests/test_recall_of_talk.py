@@ -230,6 +230,12 @@ def test_a_preference_is_found_for_a_request_that_it_bears_on(ana):
     assert ana.context("What is the boiling point of ethanol?") == ""
 
 
+def test_how_a_person_likes_answers_comes_with_any_request_for_a_text(ana, bob):
+    ana.say("I prefer bullet points in your answers.")
+    assert "bullet points" in ana.context("Explain photosynthesis")
+    assert bob.context("Explain photosynthesis") == ana.context("How tall is Mount Everest?") == ""
+
+
 def test_a_procedure_that_keeps_failing_is_offered_again_only_once_it_works(ana):
     procedure = ana.memory("Reset the badge reader", "procedure", steps=["Unplug it.", "Wait."])
 

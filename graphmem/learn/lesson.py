@@ -13,11 +13,11 @@ from graphmem.model.ids import digest
 from graphmem.model.memory import Kind, Memory, Status
 from graphmem.model.slots import topic_of
 from graphmem.model.turns import Speaking
+from graphmem.model.vocabulary import PREFERENCE
 from graphmem.store.search import Hit
 from graphmem.text.names import caption
 from graphmem.text.terms import HAN_RUN, name_key
 
-PREFERENCE = "preference"  # the type of a rule that is one
 CONFIDENCE = {Status.ACTIVE: 0.9, Status.PENDING: 0.9, Status.PROBATION: 0.5}
 
 

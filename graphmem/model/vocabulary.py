@@ -14,6 +14,7 @@ MAYBE_ABOUT = "MAYBE_ABOUT"  # one of several that a name may mean; the link's r
 SAME_AS = "SAME_AS"
 MAYBE_SAME_AS = "MAYBE_SAME_AS"
 NOT_SAME_AS = "NOT_SAME_AS"
+PREFERENCE = "preference"  # the type of a rule that is one
 SUBJECT_LINKS = (ABOUT, APPLIES_TO)
 RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, DERIVED_FROM, MAYBE_ABOUT, SAME_AS, MAYBE_SAME_AS, NOT_SAME_AS})
 RESERVED_LABELS = frozenset(

@@ -16,7 +16,7 @@ from graphmem.recall.rank import Scorer
 from graphmem.recall.references import References
 from graphmem.recall.request import Item, RecallRequest, Recollection
 from graphmem.recall.select import Selection, select
-from graphmem.recall.talk import Talk, listen
+from graphmem.recall.talk import Nominations, Talk, listen, nominate
 from graphmem.recall.wording import Wording
 from graphmem.recall.working import WorkingMemory, working_memory
 from graphmem.store.audit import record_read
@@ -56,17 +56,24 @@ _ITEM_FIELDS = ("id", "version", "kind", "text", "source")
 def _search(
     gate: Gate, embedder: Embedder, question: Question, request: RecallRequest
 ) -> tuple[Scorer, Selection, WorkingMemory]:
-    loading = beside.submit(working_memory, gate, Asker(gate.caller), request)
     kinds, limit = request.kinds or list(Kind), request.limit
     if not question.concepts:
+        working = working_memory(gate, request)
         nothing = Scorer(question, Candidates(b"", [], [], [], [], Identities(gate)))
-        return nothing, trace(gate, Selection(), loading.result().bearings.pinned), loading.result()
+        return nothing, trace(gate, Selection(), working.bearings.pinned), working
+
+    def in_talk() -> tuple[WorkingMemory, Nominations | None]:
+        working = working_memory(gate, request)
+        return working, None if request.about else nominate(gate, working.bearings, question, vector.result(), limit)
+
     stated = [kind for kind in kinds if kind is not Kind.TURN]
-    scorer = Scorer(question, gather(gate, embedder, question, stated, request.about or [], limit))
-    working, talk = loading.result(), Talk()
-    if not request.about:
+    vector = beside.submit(embedder.embed, question.text)
+    talked = beside.submit(in_talk)
+    scorer = Scorer(question, gather(gate, question, vector, stated, request.about or [], limit))
+    (working, nominated), talk = talked.result(), Talk()
+    if nominated:
         found = scorer.without_chance_names().found
-        talk = listen(gate, working.bearings, question, found, kinds, limit)
+        talk = listen(gate, nominated, found, kinds, limit)
         implied = References(gate, question, found, talk, working.turns).mentions() if stated else []
         scorer = Scorer(question, with_implied(found, question, implied, limit)).without_an_idle_asker()
     chosen = select(gate, scorer, talk, stated, request)

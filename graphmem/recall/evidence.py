@@ -1,10 +1,11 @@
 """Finds the turns behind what was chosen, and leaves out the quotations that it makes needless or wrong."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from graphmem.model.memory import Kind, Memory
-from graphmem.recall.lexicon import commonness
+from graphmem.recall.lexicon import commonness, says
 from graphmem.recall.quoting import repeats
 from graphmem.recall.reading import content_terms
 from graphmem.recall.select import Selection
@@ -12,6 +13,7 @@ from graphmem.store import talk
 from graphmem.store.gate import Gate
 
 TELLING = 4.5  # a word that is less common than this may be a value
+_DAY = re.compile(r"\d{4}-\d\d(-\d\d)?")
 
 
 def trace(gate: Gate, chosen: Selection, pinned: Sequence[Memory], *, whole_turns: bool = False) -> Selection:
@@ -25,11 +27,25 @@ def trace(gate: Gate, chosen: Selection, pinned: Sequence[Memory], *, whole_turn
     for quote in quotes:
         own = content_terms(quote.text)
         stale = any(own & gone and quote.dated <= since for since, gone in outdated)
-        if stale or any(repeats(quote.text, each) for each in said):
+        if (
+            stale
+            or any(_is_overtaken(quote, each) for each in stated)
+            or any(repeats(quote.text, each) for each in said)
+        ):
             del chosen.scores[quote.id]
         else:
             said.append(own)
     return chosen
+
+
+def _is_overtaken(quote: Memory, memory: Memory) -> bool:
+    """A figure that was not kept, of something for which its speaker gave another later."""
+    if memory.speaker != quote.speaker or memory.dated <= quote.dated:
+        return False
+    if not says("amount", quote.text) or not says("amount", undated := _DAY.sub("", memory.text)):
+        return False
+    shared = content_terms(quote.text) & content_terms(undated)
+    return any(commonness(term) < TELLING for term in shared)
 
 
 def _terms(memory: Memory) -> frozenset[str]:

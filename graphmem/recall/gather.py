@@ -1,7 +1,7 @@
 """Nominates candidates by name, keyword, vector and link, all inside the caller's spaces."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from graphmem.model.memory import Kind
@@ -12,13 +12,13 @@ from graphmem.recall.question import Phrase, Question, weight_found
 from graphmem.store import identity, search
 from graphmem.store.gate import Gate
 from graphmem.store.search import Group, Hit
-from graphmem.text.embedder import Embedder
 
 CANDIDATES = 40  # from each index
 MOST_SEEDS_OF_A_NAME = 6
 MOST_SEEDS = 20
 NEIGHBOURS_IN_A_GROUP = 10
 
+# It starts tasks in order, so one may wait for a task that was submitted before it.
 beside = ThreadPoolExecutor(thread_name_prefix="recall")
 
 
@@ -61,11 +61,10 @@ class Candidates:
 
 
 def gather(
-    gate: Gate, embedder: Embedder, question: Question, kinds: Sequence[Kind], about: Sequence[str], limit: int
+    gate: Gate, question: Question, vector: Future[bytes], kinds: Sequence[Kind], about: Sequence[str], limit: int
 ) -> Candidates:
-    def by_meaning() -> tuple[bytes, list[Hit]]:
-        vector = embedder.embed(question.text)
-        return vector, search.by_vector(gate, vector, kinds, max(CANDIDATES, limit)) if kinds else []
+    def by_meaning() -> list[Hit]:
+        return search.by_vector(gate, vector.result(), kinds, max(CANDIDATES, limit)) if kinds else []
 
     similar = beside.submit(by_meaning)
     hits = search.by_keyword(gate, question.terms, kinds, max(CANDIDATES, limit)) if kinds else []
@@ -74,9 +73,8 @@ def gather(
     identities = Identities(gate)
     mentions = identities.mentions(mentions)
     seeds, groups, copies = _surrounded(identities, question, mentions, limit)
-    vector, nearest = similar.result()
-    hits = [hit for hit in hits + nearest if hit.id not in copies]
-    return _disambiguated(_merged(Candidates(vector, mentions, seeds, groups, hits, identities)))
+    hits = [hit for hit in hits + similar.result() if hit.id not in copies]
+    return _disambiguated(_merged(Candidates(vector.result(), mentions, seeds, groups, hits, identities)))
 
 
 def with_implied(found: Candidates, question: Question, implied: list[Mention], limit: int) -> Candidates:

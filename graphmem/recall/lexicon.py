@@ -31,6 +31,10 @@ def says(cue: str, text: str) -> bool:
     return bool(CUES[cue].search(text))
 
 
+def related(wordings: tuple[Terms, ...]) -> list[Terms]:
+    return [other for topic in _TOPICS if not topic.isdisjoint(wordings) for other in sorted(topic)]
+
+
 def synonyms(text: str) -> list[Terms]:
     return _SYNONYMS.get(terms_of(text), [])
 
@@ -45,5 +49,7 @@ def commonness(word: str) -> float:
     return float(freq_to_zipf(frequency)) if frequency else 0.0
 
 
+MANNER = frozenset(terms_of(_DATA["manner"]))
+_TOPICS = [frozenset(map(terms_of, line.split(", "))) for line in _DATA["related"]]
 _MEANINGS = [[terms_of(wording) for wording in line.split(", ")] for line in _DATA["synonyms"]]
 _SYNONYMS = {wording: meaning for meaning in _MEANINGS for wording in meaning}

@@ -30,10 +30,23 @@ past:
 # Speakers' labels that name nobody.
 anyone: user human me customer assistant agent ai bot system tool 用户 我 助手
 
+# A preference with one of these words is about how to answer, whatever the topic.
+manner: >-
+  answer reply response bullet concise brief jargon emoji tone paragraph table markdown preamble
+  回答 回复 术语 结论 表格 简洁 简短 啰嗦 废话 表情 语气 要点
+
 # Patterns, of which any one will do. Case is ignored.
 cues:
   me: ['\b(i|my|me|mine|myself|im|ive)\b', '(?<!自)我(?![们司方])']
+  amount: ['\d', '[一二两三四五六七八九十百千]+[折万元天点号成]']
   us: ['\b(we|our|us)\b', '我们|咱|我司']
+  advice:
+    - \b(recommend\w*|suggest\w*|advi[cs]e|ideas?|options?|best|should i|book|plan|choose|pick|order|buy|looking for)\b
+    - 推荐|建议|安排|[订选挑买]|哪[个家里].{0,4}好
+  # It asks for a text, and a preference says how texts should be.
+  composing:
+    - \b(write|draft|explain|summari[sz]e|summary|compare|describe|outline|reword|rewrite|prepare|put together)\b
+    - 写[个一份封篇]|帮我写|起草|拟[个一]|解释|讲讲|总结|汇总|比较一下|对比|整理
   how_to:
     - \b(how (do|should|can|to)|what (do|should) (i|we) (do|need)|steps?|procedure|process|walk me|checklist|drill)\b
     - 怎么(?!样)|如何|咋(?!样)|步骤|流程|手续|操作
@@ -57,8 +70,11 @@ cues:
     - \b(fixed|repaired|resolved|solved|sorted|mended|news|updates?|movement|progress|status|latest|outcome|eta)\b
     - \b(happen(ing|ed)|going on|looked (at|into)|f(ind|ound) out|work(ed)? out|figured? out|dealt with|wrong with)\b
     - \b(where (are|did) we|in the end|get(ting)? on|still (down|broken|open|failing)|back (up|on ?line)|working (again|now|yet))\b
+    - \b(fix|story|situation|still|any ?more|heard? back|back (from|in)|got to the bottom|root cause|turn(ed)? up|closed?)\b
     - \byet\W*$
-    - 修好|修复|修完没|解决|恢复|进展|进度|消息|后来|查出|查到|处理(了|完|好|得)|弄好|搞定|[咋怎]么?样了|情况了|好了[吗没]|下文|结果
+    - ^(\w+[,.] )?(did|has|have) (?!(i|you)\b)
+    - 修好|修复|修完没|解决|恢复|进展|进度|消息|后来|查出|查到|处理(了|完|好|得)|弄好|搞定|[咋怎]么?样了|情况了|下文|结果|原因
+    - 了[吗没么嘛]|没有?[？?]?$|还[^，。？！]{1,8}[吗么]
   ticket:
     - \b(ticket|incident|case|issue|problem|fault|bug|outage)\b
     - 工单|故障|报修|问题|[报提开][^，。？！]{0,8}的[^，。？！]{0,8}单
@@ -67,6 +83,7 @@ cues:
     - \bmy (\S+ ){0,3}(ticket|incident|case|issue|problem|request|bug)\b
     - \bi('ve| have|'d| had)? (just )?(opened|raised|reported|filed|logged|submitted|put in)\b
     - 我的[^，。？！]{0,8}(工单|单子|报修)|我[^，。？！]{0,4}[报提开][^，。？！]{0,6}的
+  raising: ['\b(opened|raised|reported|filed|logged|submitted|it|help ?desk|support|request)\b', '^[报提开][给交了的]?$|^单子?$']
   several: ['\b(tickets|incidents|cases|issues|problems|bugs)\b', '哪些|所有|几[个张]']
   # It points back at something. The group, if any, holds the noun.
   pointer:
@@ -138,6 +155,42 @@ synonyms:
   - payment terms, 账期, 付款条件, 付款周期
   - deploy, deployment, 上线, 部署
   - onboard, new hire, new employee, 入职, 新员工
+
+# Each line is one topic. In what was said, though not in records, a question's word finds the others at a discount.
+related:
+  - hobby, pastime, play, weekend, spare time, 爱好, 兴趣, 喜欢, 业余
+  - home, live, moved, commute, 我家, 家住, 住在, 搬家
+  - food, eat, meal, lunch, dinner, restaurant, diet, allergic, vegan, vegetarian, 吃饭, 忌口, 过敏, 聚餐, 点餐, 吃素
+  - travel, trip, flight, fly, plane, train, 出差, 差旅, 机票, 航班, 高铁
+  - hotel, accommodation, lodging, 酒店, 住宿, 宾馆
+  - holiday, vacation, leave, pto, day off, 年假, 请假, 休假, 假期
+  - meeting, standup, sync, 会议, 开会, 例会, 周会, 站会
+  - price, cost, charge, rate, fee, pay, 价格, 报价, 费用, 单价, 多少钱, 收费
+  - salary, wage, bonus, allowance, 工资, 奖金, 补贴, 津贴
+  - limit, cap, maximum, max, threshold, ceiling, 上限, 最多, 额度, 限额, 不超过
+  - deadline, cut-off, cutoff, due, 截止, 期限, 最晚
+  - retention, retain, keep, kept, 保留, 保存, 留存
+  - decide, sign, approver, decision, authority, 拍板, 说了算, 签字, 决定
+  - reach, call, message, text, 联系, 沟通, 对接
+  - deliver, delivery, ship, shipment, dispatch, unload, 送货, 发货, 配送, 卸货
+  - return, send back, 退货, 退回, 寄回, 返厂
+  - part, spare, 备件, 配件, 零件
+  - stock, inventory, 库存, 存货, 盘点, 盘库
+  - release, publish, launch, rollout, 发布, 发版
+  - restart, reboot, 重启
+  - update, upgrade, patch, 升级, 补丁, 更新
+  - production, prod, live, 生产, 线上
+  - memory, ram, 内存
+  - disk, storage, drive, 硬盘, 磁盘, 存储
+  - backup, restore, snapshot, 备份, 恢复
+  - alert, alarm, page, 告警, 报警
+  - on-call, oncall, standby, duty, rota, shift, 值班, 排班
+  - laptop, computer, pc, 电脑, 笔记本
+  - vehicle, van, truck, lorry, car, 车辆, 货车
+  - temperature, degrees, warm, cold, 温度
+  - leaver, offboard, resign, last day, 离职
+  - hire, recruit, candidate, interview, 招聘, 面试, 候选人
+  - supplier, vendor, 供应商, 厂家
 
 # How a link reads from its end.
 inverse_links:

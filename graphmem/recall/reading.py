@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +19,7 @@ from graphmem.text.terms import HAN, HAN_RUN, terms
 _CAPITALISED = r"^[^\W\da-zß-ÿ_" + HAN + r"]"
 _NAME_TAGS = ("nr", "nt", "nz", "x")  # jieba's: person, organisation, other proper noun, unknown
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\d\.)(?<!\b[DM]r\.)\s|(?<=[。！？\n])")
+_GLUED = re.compile("([给请跟与对找问从在把被让帮]?)(.{2,}?)([要的是在说]?)")
 _lock = threading.Lock()  # a memory zone is shared by the whole pipeline
 
 
@@ -100,7 +101,7 @@ class _Reader:
                 yield from ((t.text, offset + t.idx, "other") for t in self._nlp.tokenizer(part[0]) if not t.is_space)
                 continue
             # A name that the segmenter does not know comes out as one unknown word, or as loose characters.
-            for loose, group in groupby(rjieba.tag(part[0]), lambda x: len(x[0]) == 1 and x[0] not in self.stops):
+            for loose, group in groupby(_segments(part[0]), lambda x: len(x[0]) == 1 and x[0] not in self.stops):
                 tagged = list(group)
                 broken = loose and len(tagged) > 1 and min(commonness(word) for word, _ in tagged) < 4
                 for word, tag in tagged:
@@ -112,6 +113,15 @@ class _Reader:
         acronym = word in ("IT", "US") and not text.isupper()
         made_of_stops = bool(HAN_RUN.match(word)) and commonness(word) < 4 and all(each in self.stops for each in word)
         return not acronym and (word.lower().replace("’", "'") in self.stops or made_of_stops)
+
+
+def _segments(run: str) -> Iterator[tuple[str, str]]:
+    """The segmenter glues a small word to a name that it does not know: 给瑞岚, 捷鹭要."""
+    for word, tag in rjieba.tag(run):
+        if not commonness(word) and (glued := _GLUED.fullmatch(word)):
+            yield from ((part, tag if len(part) > 1 else "p") for part in glued.groups() if part)
+        else:
+            yield word, tag
 
 
 def _is_addressed(run: list[Word], text: str) -> bool:
@@ -144,6 +154,7 @@ def read(text: str) -> Reading:
     return reader.read(text)
 
 
+@lru_cache(maxsize=512)
 def content_terms(text: str) -> frozenset[str]:
     """The search terms that carry meaning, told without parsing. In Chinese they are pairs of characters."""
     stops = _stop_terms()

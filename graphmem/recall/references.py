@@ -13,6 +13,7 @@ from graphmem.recall.question import Concept, Phrase, Question, understand, weig
 from graphmem.recall.subjects import Sort, sort_of
 from graphmem.recall.talk import Talk
 from graphmem.recall.tickets import likeliest_tickets
+from graphmem.recall.turns import Matcher
 from graphmem.store import graph, search, talk
 from graphmem.store.gate import Gate
 from graphmem.store.search import Hit
@@ -21,8 +22,8 @@ TURNS_BACK = 4
 LONGEST_TURN = 1000  # characters that are searched for names
 MEMORIES_BACK = 30
 BEST_HEARD = 4
-BEST_TURNS = 2
 ENOUGH_OF_A_TURN = 0.3
+WELL_DESCRIBED = 0.5  # the share of the question's words that a record holds
 _NOWHERE = Phrase("", 0, 0)
 _SORT_CUES = {"a_person": Sort.PERSON, "a_company": Sort.COMPANY, "a_thing": Sort.THING}
 
@@ -61,10 +62,14 @@ class References:
         return [Mention(said, [hit], 1, implied=True) for hit in (*tickets, *affected)]
 
     def _spoken_of(self) -> dict[str, float]:
-        """By id, how well the best words about it match the question."""
+        """By id, how well its record, or the best words about it, match the question."""
         subjects = [(x.other.id, each.match) for each in self.talk.heard[:BEST_HEARD] for x in each.links]
-        for turn, match in self.talk.turns[:BEST_TURNS]:
-            if match >= ENOUGH_OF_A_TURN:
+        matcher = Matcher(self.question, self.found.vector, frozenset())
+        things = [hit for hit in self.found.hits if hit.kind is Kind.ENTITY and sort_of(hit.type) is Sort.THING]
+        described = [(hit.id, matcher.words(hit.terms)) for hit in things]
+        subjects += [(id_, share) for id_, share in described if share >= WELL_DESCRIBED and self.talk.heard]
+        for turn, match in self.talk.turns:
+            if match >= ENOUGH_OF_A_TURN and not self.talk.names_a_speaker:
                 subjects += [(hit.id, match) for hit in self._named_in(turn)]
         return {id_: match for id_, match in sorted(subjects, key=lambda x: x[1]) if id_ != self.gate.caller.entity}
 

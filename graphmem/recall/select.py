@@ -69,8 +69,11 @@ def select(gate: Gate, scorer: Scorer, talk: Talk, kinds: Sequence[Kind], reques
         hit.id for group in scorer.found.groups if group.kind is Kind.ENTITY for hit in group.best[:NAMED_IN_A_SUMMARY]
     ]
     ids = dict.fromkeys(each.hit.id for each in shortlist)
-    chosen = Selection(links=scorer.found.identities.outgoing(ids))
-    chosen.load(gate, scorer.found.identities, [*ids, *summarised])
+    chosen = Selection(memories={each.memory.id: each.memory for each in talk.heard})
+    unread = [id_ for id_ in ids if id_ not in chosen.memories]
+    chosen.links = scorer.found.identities.outgoing(unread)
+    chosen.links |= {each.memory.id: each.links for each in talk.heard}
+    chosen.load(gate, scorer.found.identities, [*unread, *summarised])
     memories, links = chosen.memories, chosen.links
     scores: dict[str, float] = {}
     general: dict[str, float] = {}
@@ -78,19 +81,18 @@ def select(gate: Gate, scorer: Scorer, talk: Talk, kinds: Sequence[Kind], reques
         memory = memories[each.hit.id]
         if score := _by_subject(scorer, each, memory, links[memory.id], only_linked):
             scores[memory.id] = max(score, scores.get(memory.id, 0))
-        elif not only_linked and _relevant(scorer, each, memory, links[memory.id]):
+        elif (
+            not only_linked
+            and not (memory.speaker and talk.names_a_speaker)
+            and _fits(scorer, each, memory, links[memory.id])
+        ):
             general[memory.id] = each.score
-    subjects = Subjects(scorer.question, scorer.found, frozenset())
-    for id_ in [id_ for id_ in general if memories[id_].speaker]:
-        if talk.names_a_speaker or subjects.bearing(memories[id_], links[id_], frozenset()) is Bearing.ELSEWHERE:
-            del general[id_]
     best = max(general.values(), default=0)
     # Beside named things, what the search alone found comes after what answers the question.
     discount = 0.8 if scores else 1
     scores = {id_: discount * general[id_] for id_ in _near_the_best(general, memories)} | scores
     for heard in talk.heard:
         id_ = heard.memory.id
-        memories[id_], links[id_] = heard.memory, heard.links
         scores[id_] = max(HEARD + HEARD_SCALE * heard.score, 0 if id_ in general else scores.get(id_, 0))
     scores = {id_: score for id_, score in scores.items() if _is_offered(scorer, memories[id_], links[id_])}
     weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
@@ -158,6 +160,12 @@ def _by_subject(scorer: Scorer, candidate: Scored, memory: Memory, links: list[N
     if memory.kind is Kind.ENTITY and any(scorer.answers(seed.hit) >= answers for seed in scorer.found.seeds):
         return 0
     return 0.85 * scorer.beside_a_seed(candidate.hit, answers)
+
+
+def _fits(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour]) -> bool:
+    subjects = Subjects(scorer.question, scorer.found, frozenset())
+    elsewhere = memory.speaker and subjects.bearing(memory, links, frozenset()) is Bearing.ELSEWHERE
+    return not elsewhere and _relevant(scorer, candidate, memory, links)
 
 
 def _relevant(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour]) -> bool:

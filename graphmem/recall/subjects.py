@@ -52,6 +52,8 @@ class Subjects:
         of_its_speaker = is_personal(memory) and (memory.kind is not Kind.RULE or self._asks_about_a_name)
         if memory.kind is Kind.TURN or (of_its_speaker and not self._of_the_asker):
             return Bearing.ELSEWHERE
+        if self.speakers:  # another speaker's words, which may answer the one who is named
+            return Bearing.UNNAMED
         other = bool(self._unknown) if subjects else has_its_own_subject(memory)
         return Bearing.ELSEWHERE if other else Bearing.UNNAMED
 

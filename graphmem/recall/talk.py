@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.turns import Speaking
+from graphmem.model.vocabulary import PREFERENCE
 from graphmem.recall.gather import Candidates
-from graphmem.recall.lexicon import says, terms_of
+from graphmem.recall.lexicon import MANNER, commonness, says, terms_of
 from graphmem.recall.question import Question
 from graphmem.recall.quoting import excerpt, quotable
+from graphmem.recall.reading import content_terms
 from graphmem.recall.subjects import Bearing, Subjects
 from graphmem.recall.turns import PASSED_TO_THE_CONVERSATION, Matcher, Spoken, find_turns
 from graphmem.store import search, talk
@@ -18,20 +20,26 @@ from graphmem.store.talk import Bearings, Taught
 from graphmem.text.terms import terms
 
 OWN_CANDIDATES = 15
+BEST_TURNS = 2
 # The match that the best must have. Little is said by one person, so less of it sounds close by chance.
 ENOUGH = 0.5
 ENOUGH_IF_OWN = 0.26
 ENOUGH_IF_PERSONAL = 0.2  # their own, and the question says "I" or "we"
+ENOUGH_IF_A_PREFERENCE = 0.13  # and the question asks for a choice to be made
 ENOUGH_IF_NAMED = 0.2  # its speaker or its subject
 MORE_IF_UNNAMED = 0.05  # the question names something of which it says nothing
+WORTH_LOADING = 0.45
 SHARE_OF_THE_BEST = 0.65
 SHARE_IF_A_SPEAKER_IS_NAMED = 0.5
 # Beside the best, a memory needs little match of its own, and a turn that taught nothing needs more.
 BESIDE_THE_BEST = 0.15
 BESIDE_THE_BEST_IF_QUOTED = 0.3
-RUNNERS_UP = 3  # the asker's own memories that are shown even if another is far ahead
+RUNNERS_UP = 4  # the asker's own memories that are shown even if another is far ahead
 A_PROCEDURE_IS_ASKED_FOR = 0.1
+BRIDGING = 5  # a word that is less common than this ties two statements together
+BRIDGED = 0.45  # the share of its gap to the best that a statement so tied makes up
 OWN_PART = 0.5  # how far one statement is judged by its own words, and not by its turn's
+_STATED = (Kind.RULE, Kind.FACT, Kind.PROCEDURE, Kind.EVENT)
 
 
 @dataclass(frozen=True)
@@ -42,13 +50,14 @@ class Heard:
     match: float
     score: float
     around: frozenset[str]  # the terms of its turn, of its speaker and of the turns before
+    conversation: tuple[str, str] | None  # its space and id, if a turn led here
     links: list[Neighbour] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Talk:
     heard: list[Heard] = field(default_factory=list)  # best first
-    turns: list[tuple[Memory, float]] = field(default_factory=list)  # the best of a user, whole, each with its match
+    turns: list[tuple[Memory, float]] = field(default_factory=list)  # the best, if they gave no links
     names_a_speaker: bool = False
 
 
@@ -58,28 +67,47 @@ class _Lead:
     match: float
     score: float
     around: frozenset[str]
+    conversation: tuple[str, str] | None = None
     quote: Memory | None = None
 
 
-def listen(
-    gate: Gate, bearings: Bearings, question: Question, found: Candidates, kinds: Sequence[Kind], limit: int
-) -> Talk:
-    matcher, spoken = Matcher(question, found.vector, frozenset()), list[Spoken]()
+@dataclass(frozen=True)
+class Nominations:
+    matcher: Matcher
+    spoken: list[Spoken]
+    taught: dict[str, Taught]
+    own: list[Hit]
+
+
+def nominate(gate: Gate, bearings: Bearings, question: Question, vector: bytes, limit: int) -> Nominations:
+    """It needs no names, so it can run while they are looked up."""
+    matcher, spoken = Matcher(question, vector, frozenset()), list[Spoken]()
     if bearings.has_turns:
-        matcher, spoken = find_turns(gate, question, found.vector, limit)
-    spoken = [each for each in spoken if each.score >= SHARE_IF_A_SPEAKER_IS_NAMED * spoken[0].score]
-    spoken = spoken[: limit + max(10, limit // 2)]
-    taught = talk.taught(gate, [each.hit.id for each in spoken])
-    spoken = [each for each in spoken if each.hit.id in taught]
-    subjects = Subjects(question, found, matcher.speakers)
+        matcher, spoken = find_turns(gate, question, vector, limit)
+    spoken = [each for each in spoken if each.score >= WORTH_LOADING * spoken[0].score][: limit + max(5, limit // 4)]
+    # Among all that a company knows, a person's own memories would seldom be nominated.
+    own = search.by_vector(_at_home(gate), vector, _STATED, OWN_CANDIDATES) if bearings.has_own else []
+    return Nominations(matcher, spoken, talk.taught(gate, [each.hit.id for each in spoken]), own)
+
+
+def listen(gate: Gate, nominated: Nominations, found: Candidates, kinds: Sequence[Kind], limit: int) -> Talk:
+    matcher, taught = nominated.matcher, nominated.taught
+    spoken = [each for each in nominated.spoken if each.hit.id in taught]
+    subjects = Subjects(matcher.question, found, matcher.speakers)
     if set(kinds) == {Kind.TURN}:
-        whole = [Heard(taught[x.hit.id].turn, x.match, x.score, _around(x)) for x in spoken]
+        whole = [Heard(taught[x.hit.id].turn, x.match, x.score, _around(x), x.hit.place[:2]) for x in spoken]
         return Talk(_admitted(whole, subjects, only_turns=True), [], bool(matcher.speakers))
     leads = [lead for each in spoken for lead in _leads(matcher, each, taught[each.hit.id])]
-    leads += _own(gate, matcher) if bearings.has_own else []
-    heard = [each for each in _loaded(gate, found, leads, 2 * limit) if each.memory.kind in kinds]
-    turns = [(taught[x.hit.id].turn, x.match) for x in spoken if x.hit.role is Speaking.USER]
-    return Talk(_admitted(heard, subjects), sorted(turns, key=lambda x: -x[1]), bool(matcher.speakers))
+    leads += _own(matcher, nominated.own)
+    heard = [each for each in _loaded(gate, found, leads, limit + max(5, limit // 4)) if each.memory.kind in kinds]
+    admitted = _admitted(heard, subjects)
+    if nominated.own and Kind.RULE in kinds and says("composing", matcher.question.text):
+        known = {each.memory.id for each in admitted}
+        admitted += [each for each in _manners(gate, found) if each.memory.id not in known]
+    linked = {each.memory.id for each in admitted if found.asker.subjects(each.links)}
+    best = sorted((x for x in spoken if x.hit.role is Speaking.USER), key=lambda each: -each.match)[:BEST_TURNS]
+    loose = [x for x in best if linked.isdisjoint(hit.id for hit in taught[x.hit.id].lessons)]
+    return Talk(admitted, [(taught[x.hit.id].turn, x.match) for x in loose], bool(matcher.speakers))
 
 
 def _leads(matcher: Matcher, spoken: Spoken, taught: Taught) -> Iterator[_Lead]:
@@ -92,7 +120,7 @@ def _leads(matcher: Matcher, spoken: Spoken, taught: Taught) -> Iterator[_Lead]:
             parts.append((matcher.match(said, spoken.hit.vector), quote.id, quote))
     for place, (match, id_, cut) in enumerate(sorted(parts, key=lambda each: (-each[0], each[1]))):
         score = spoken.score - (1 if place else OWN_PART) * max(0, spoken.match - match)
-        yield _Lead(id_, match, score * (0.8 if place else 1), _around(spoken), cut)
+        yield _Lead(id_, match, score * (0.8 if place else 1), _around(spoken), spoken.hit.place[:2], cut)
 
 
 def _match(matcher: Matcher, hit: Hit) -> float:
@@ -115,13 +143,20 @@ def _around(spoken: Spoken) -> frozenset[str]:
     return spoken.hit.terms.union(spoken.before, terms_of(spoken.hit.speaker))
 
 
-def _own(gate: Gate, matcher: Matcher) -> list[_Lead]:
-    """A search of their own, since among all that a company knows they would seldom be nominated."""
-    own = replace(gate, caller=gate.caller.narrowed([gate.caller.own_scope]))
-    kinds = [Kind.RULE, Kind.FACT, Kind.PROCEDURE, Kind.EVENT]
-    hits = search.by_vector(own, matcher.vector, kinds, OWN_CANDIDATES)
+def _own(matcher: Matcher, hits: list[Hit]) -> list[_Lead]:
     matches = [(hit, _match(matcher, hit)) for hit in hits]
     return [_Lead(hit.id, match, (1 + PASSED_TO_THE_CONVERSATION) * match, hit.terms) for hit, match in matches]
+
+
+def _manners(gate: Gate, found: Candidates) -> list[Heard]:
+    """How the asker likes to be answered."""
+    hits = search.by_keyword(_at_home(gate), sorted(MANNER), [Kind.RULE], OWN_CANDIDATES)
+    leads = [_Lead(hit.id, ENOUGH_IF_OWN, ENOUGH_IF_OWN, hit.terms) for hit in hits if hit.type == PREFERENCE]
+    return _loaded(gate, found, leads, RUNNERS_UP)
+
+
+def _at_home(gate: Gate) -> Gate:
+    return replace(gate, caller=gate.caller.narrowed([gate.caller.own_scope]))
 
 
 def _loaded(gate: Gate, found: Candidates, leads: list[_Lead], limit: int) -> list[Heard]:
@@ -130,13 +165,13 @@ def _loaded(gate: Gate, found: Candidates, leads: list[_Lead], limit: int) -> li
     for lead in sorted(leads, key=lambda each: (-each.score, each.id)):
         best.setdefault(lead.id, lead)
     top = list(best.values())[:limit]
-    if max((each.match for each in top), default=0) < ENOUGH_IF_PERSONAL:
+    if max((each.match for each in top), default=0) < ENOUGH_IF_A_PREFERENCE:
         return []
-    top = [x for x in top if x.score >= SHARE_IF_A_SPEAKER_IS_NAMED * top[0].score or x.match >= ENOUGH_IF_PERSONAL]
+    top = [x for x in top if x.score >= WORTH_LOADING * top[0].score or x.match >= ENOUGH_IF_PERSONAL]
     memories = gate.memories(each.id for each in top if not each.quote)
     links = found.identities.outgoing(memories)
     return [
-        Heard(memory, each.match, each.score, each.around, links.get(each.id, []))
+        Heard(memory, each.match, each.score, each.around, each.conversation, links.get(each.id, []))
         for each in top
         if (memory := each.quote or memories.get(each.id))
     ]
@@ -145,14 +180,18 @@ def _loaded(gate: Gate, found: Candidates, leads: list[_Lead], limit: int) -> li
 def _admitted(heard: list[Heard], subjects: Subjects, *, only_turns: bool = False) -> list[Heard]:
     """If any is good enough, all that come near the best."""
     bearings = [(each, subjects.bearing(each.memory, each.links, each.around)) for each in heard]
-    fitting = [(each, bearing) for each, bearing in bearings if bearing is not Bearing.ELSEWHERE]
+    fitting = [(each, bearing) for each, bearing in bearings if only_turns or bearing is not Bearing.ELSEWHERE]
     good = [x for x, bearing in fitting if x.match >= _needed(x.memory, bearing, subjects, only_turns=only_turns)]
     if not good:
         return []
-    best = max(each.score for each in good)
+    first = max(good, key=lambda each: each.score)
+    best = first.score
+    if not subjects.speakers:
+        fitting = [(_bridged(each, first, subjects.question), bearing) for each, bearing in fitting]
     if subjects.speakers or only_turns:
         return [each for each, _ in fitting if each.score >= SHARE_IF_A_SPEAKER_IS_NAMED * best]
-    own = [each for each in good if each.memory.kind is not Kind.TURN and subjects.found.asker.owns(each.memory)]
+    own = [x for x, _ in fitting if x.memory.kind is not Kind.TURN and subjects.found.asker.owns(x.memory)]
+    own = [each for each in own if each in good or each.match >= ENOUGH_IF_PERSONAL]
     leading = {each.memory.id for each in sorted(own, key=lambda each: -each.match)[:RUNNERS_UP]}
     return [
         each
@@ -161,15 +200,29 @@ def _admitted(heard: list[Heard], subjects: Subjects, *, only_turns: bool = Fals
     ]
 
 
+def _bridged(heard: Heard, first: Heard, question: Question) -> Heard:
+    """ "My uncle is 50" leads to what else its conversation says of the uncle."""
+    if heard is first or not heard.conversation or heard.conversation != first.conversation:
+        return heard
+    shared = (content_terms(heard.memory.text) & content_terms(first.memory.text)).difference(question.terms)
+    if not any(commonness(term) < BRIDGING for term in shared):
+        return heard
+    gap = max(0, first.score - heard.score)
+    return replace(heard, score=heard.score + BRIDGED * gap, match=max(heard.match, BESIDE_THE_BEST_IF_QUOTED))
+
+
 def _needed(memory: Memory, bearing: Bearing, subjects: Subjects, *, only_turns: bool) -> float:
-    if _is_outside(memory) and not only_turns:
+    if bearing is Bearing.ELSEWHERE or (_is_outside(memory) and not only_turns):
         return ENOUGH
     if bearing is Bearing.NAMED:
         return ENOUGH_IF_NAMED
     enough = ENOUGH_IF_OWN if only_turns else ENOUGH
     if subjects.found.asker.owns(memory) and memory.kind is not Kind.TURN:
-        personal = any(says(cue, subjects.question.text) for cue in ("me", "us"))
-        enough = ENOUGH_IF_PERSONAL if personal else ENOUGH_IF_OWN
+        if memory.type == PREFERENCE and says("advice", subjects.question.text):
+            return ENOUGH_IF_A_PREFERENCE
+        if any(says(cue, subjects.question.text) for cue in ("me", "us")):
+            return ENOUGH_IF_PERSONAL
+        enough = ENOUGH_IF_OWN
     return enough + MORE_IF_UNNAMED * (bearing is Bearing.UNNAMED)
 
 

@@ -23,6 +23,7 @@ HANDLED = 0.1  # any other link to the asker
 OPEN = 0.1
 ENOUGH = 0.62
 CLEAR_LEAD = 0.08
+_OF_ANY_TICKET = ("progress", "ticket", "raising")
 
 
 def likeliest_tickets(
@@ -55,7 +56,7 @@ def likeliest_tickets(
 
 def _matcher(question: Question, found: Candidates) -> Matcher:
     """Without the words that would fit any ticket."""
-    plain = [x.phrase for x in question.concepts if any(says(cue, x.phrase.text) for cue in ("progress", "ticket"))]
+    plain = [x.phrase for x in question.concepts if any(says(cue, x.phrase.text) for cue in _OF_ANY_TICKET)]
     return Matcher(replace(question, concepts=question.besides(plain)), found.vector, frozenset())
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, lru_cache
 
-from graphmem.recall.lexicon import ANYONE, terms_of
+from graphmem.recall.lexicon import ANYONE, Terms, related, terms_of
 from graphmem.recall.question import Concept, Question, weight_found
 from graphmem.recall.rank import LONGEST_QUESTION, VAGUENESS
 from graphmem.store import talk
@@ -17,6 +17,7 @@ from graphmem.text.terms import name_key, pieces, terms
 CANDIDATES = 30  # from each index
 MOST_SPREADING = 8  # the best turns, whose neighbours are read
 MEANING = 0.6  # what closeness in meaning counts, beside the share of the question's words
+RELATED = 0.6  # what another word of the same topic counts
 PASSED_ON = {1: 0.3, 2: 0.3, -1: 0.3, -2: 0.2}  # by how many turns later
 PASSED_TO_ITS_ANSWER = 0.6
 PASSED_TO_THE_CONVERSATION = 0.4
@@ -45,11 +46,16 @@ class Matcher:
         return replace(self, question=replace(self.question, concepts=concepts))
 
     @cached_property
+    def _topics(self) -> list[tuple[Concept, list[Terms]]]:
+        return [(each, topic) for each in self.concepts if (topic := related(each.wordings))]
+
+    @cached_property
     def _whole(self) -> float:
         return min(LONGEST_QUESTION, sum(each.weight for each in self.concepts)) + VAGUENESS
 
     def words(self, held: frozenset[str]) -> float:
-        return weight_found(self.concepts, held) / self._whole
+        near = [each for each, topic in self._topics if not each.found_in(held) and any(map(held.issuperset, topic))]
+        return (weight_found(self.concepts, held) + RELATED * sum(each.weight for each in near)) / self._whole
 
     def match(self, held: frozenset[str], vector: bytes | None) -> float:
         return self.words(held) + MEANING * (max(0.0, cosine(self.vector, vector)) if vector else 0)

@@ -50,7 +50,8 @@ class Wording:
 
     def _doubts(self, memory: Memory) -> list[str]:
         return [
-            f'"{name}" may be {_listed([f"{x.name} ({words(x.type or x.kind)})" for x in stubs], len(stubs), 10)}.'
+            f'"{name}" may be {_listed([f"{x.name} ({words(x.type or x.kind)})" for x in stubs], len(stubs), 10)}'
+            + (", or someone unknown." if len(stubs) == 1 else ".")
             for name, stubs in self.chosen.doubts(memory.id).items()
         ]
 

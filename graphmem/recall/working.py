@@ -64,7 +64,8 @@ class WorkingMemory:
                 _fix_cut(composer, fixture, composer.budget)
 
 
-def working_memory(gate: Gate, asker: Asker, request: RecallRequest) -> WorkingMemory:
+def working_memory(gate: Gate, request: RecallRequest) -> WorkingMemory:
+    asker = Asker(gate.caller)
     wanted = bool(request.task or (request.conversation and request.working_memory))
     bearings = talk.bearings(gate, asker.scope)
     kinds = request.kinds or list(Kind)
