@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from graphmem.model.caller import Caller
 from graphmem.model.memory import Kind, Memory, Stub
-from graphmem.recall.asker import Asker
 from graphmem.recall.conflicts import settle_conflicts
 from graphmem.recall.context import Composer, Context, neutralised
 from graphmem.recall.evidence import trace
