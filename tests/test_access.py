@@ -139,7 +139,10 @@ def test_reads_and_writes_are_audited_with_ids_and_no_content(world, admin):
 
 
 def test_every_read_route_leaves_an_audit_record(world, admin):
-    id_ = world.client(user="ana", write=["org"]).entity("Harbor")
+    writer = world.client(user="ana", write=["org"])
+    id_ = writer.entity("Harbor")
+    writer.say("Hello.", conversation=id_, scope="org")
+    writer.ok("PUT", f"/v1/tasks/{id_}", {"goal": "Visit Harbor", "scope": "org"})
     paths = [path for path, methods in world.http.app.openapi()["paths"].items() if "get" in methods and "v1" in path]
     paths = [path for path in paths if not path.startswith("/v1/imports/")]  # test_uploads.py has those
     for path in paths:

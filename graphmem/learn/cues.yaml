@@ -4,6 +4,7 @@
 # A clause that is no more than one of these is left off a statement.
 pleasantry:
   - (hi|hello|hey|hiya|dear|yo|morning|good (morning|afternoon|evening|night)|bye|goodbye|cheers|see you|talk)( there| all| team| again| later| soon| tomorrow)?
+  - (hi|hello|hey|hiya|dear|(good )?(morning|afternoon|evening)|bye|cheers|thanks|thank you) (?-i:[A-Z][a-z]+)
   - (many )?(thanks?|thx|ty)( you)?( so much| very much| a lot| again| anyway)?|(much )?appreciated?( it)?|(no|not a) (worries|problem)
   - ok(ay)?|k|alright|right|sure|yes|yeah|yep|yup|no|nope|nah|fine|good|great|nice|cool|perfect|awesome|excellent|brilliant|lovely
   - got it|noted|understood|will do|done|sounds good|makes sense|that's (all|it)( for (now|today))?|never ?mind|sorry|oops|whoops|wait
@@ -13,6 +14,7 @@ pleasantry:
   - (please |pls )?(remember|note|keep in mind|bear in mind|make a note|write (this|that) down)( this| that| it)?( down| for (later|next time))?
   - 你好|您好|嗨|哈喽|早|早啊|早安|早上好|[上中下]午好|晚上好|晚安|再见|拜拜|在吗|在不在|(非常|多)?[感谢]?谢[谢了啦]?[你您]?[了啦啊哈]?|辛苦[你您]?[了啦]?
   - 好[的吧嘞滴了]?|行[吧了]?|嗯+|哦+|噢|啊|哎|唉|哈+|对|是的|可以|收到|明白了?|知道了|了解|没问题|没事了?|不客气|不好意思|抱歉|太好了|就这样吧?|先这样吧?|算了
+  - (以后|回头|改天|下次|到时候|晚点)再[说聊谈看议讲]+[吧哈啊]?
   - (哦|噢)?对了|另外|还有|顺便(说|提)(一下|一句|下)?|(跟|和)你说(一声|一下|下|个事儿?)|还有[一个件]+事儿?|[好坏]消息
   - (你|请|帮我|麻烦)?(记住|记一下|记下|记着|记录一下|备注一下|注意一下|注意|提醒一下|同步一下)[啊哈哦吧]?
 
@@ -77,7 +79,7 @@ passing:
 
 standing:
   - \b(always|never|in general|from now on|from here on|going forward|in (the )?future|by default|as a rule|whenever|every time|each time|any ?time)\b(?! mind)
-  - 以后|今后|往后|从现在(起|开始)|从今(天起|往后)|一律|每次|永远|默认|务必|千万[别不]|凡是
+  - (以后|今后|往后)(?!再[说聊谈看议讲])|从现在(起|开始)|从今(天起|往后)|一律|每次|永远|默认|务必|千万[别不]|凡是
 
 # It lays something down for the future, though it is worded like a request or a hypothetical.
 laying_down:

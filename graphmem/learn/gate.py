@@ -111,7 +111,7 @@ def _has_a_point(text: str) -> bool:
 
 def _lasting_wording(text: str) -> str | None:
     attribute = next((text[each.start : each.end] for each in values_in(text) if each.attribute), None)
-    cued = says("standing", text) or says("preference", text) or attribute
+    cued = says("standing", text) or says("preference", text) or says("inferring", text) or attribute
     return cued and cued[-40:]
 
 
