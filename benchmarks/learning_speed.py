@@ -53,4 +53,5 @@ def main() -> None:
                 print(f"acknowledged: p50 {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms")
 
 
-main()
+if __name__ == "__main__":
+    main()

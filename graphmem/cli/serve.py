@@ -40,6 +40,7 @@ def serve(
         learner = Learner(settings, database, embedder)
         app = create_app(database, embedder, learner)
         gc.freeze()  # the word lists never change, and walking them would stall a request
+        sys.setswitchinterval(0.0005)  # by default, a request waits 5 ms for the learner after each query
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
         sys.stdout.flush()
