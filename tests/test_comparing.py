@@ -96,6 +96,9 @@ Deploy before lunch. | Deploy after lunch.
 The shop is closed on Sundays. | The shop is closed on Mondays.
 We sell in Spain. | We now sell in Portugal.
 Contractors may use the VPN. | Contractors may not use the VPN.
+The fee is 2%, and turnover is $6m. | The fee is now 3%.
+We use npm. The lock file gets committed weekly. | We moved from npm to pnpm.
+远山的费率是0.5%，月流水300万。 | 远山的费率降到0.4%了。
 """
 TABLES = {"replaces": REPLACES, "unrelated": UNRELATED, "repeats": REPEATS, "conflicts": CONFLICTS}
 

@@ -100,6 +100,14 @@ def test_one_number_from_another_instance_is_held_for_review(world, ana):
     assert len(ana.texts("/v1/events")) == 2
 
 
+def test_a_reviewer_can_release_a_held_ticket(world, ana):
+    world.load(INCIDENTS)
+    world.load(INCIDENTS.replace("2025-02-01", "2019-07-07").replace("Disk full", "No toner"))
+    (held,) = ana.get("/v1/memories?status=pending")["items"]
+    world.client(user="rita", write=["org"], roles=["reviewer"]).patch(held["id"], status="active")
+    assert sorted(ana.texts("/v1/events")) == ["INC0000001 Disk full", "INC0000001 No toner"]
+
+
 def test_a_comment_that_names_no_ticket_is_unresolved_and_not_guessed(world, ana):
     comment = '{"id": 7, "type": "Comment", "body": "Hi", "html_body": "", "public": true, "author_id": 5}'
     (file,) = world.run("import", world.file("c.json", f'{{"comments": [{comment}]}}'), "--json").json["files"]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from graphmem.learn.comparing.gist import NAME
 from graphmem.learn.comparing.pair import A_CASE, Pair, Relation, Side, is_merely_now, other_cases, weight
 from graphmem.learn.comparing.repeating import repeats
-from graphmem.learn.comparing.rival_values import gives_another_value, moves_the_same_thing, says_more
+from graphmem.learn.comparing.rival_values import gives_another_value, moves_the_same_thing
+from graphmem.learn.comparing.saying_more import says_more
 from graphmem.learn.cues import cue, says
 
 

@@ -36,15 +36,6 @@ def gives_another_value(pair: Pair) -> Relation | None:
     return (_after_a_change if pair.later.changed else _with_no_word_of_change)(pair, value, new, old)
 
 
-def says_more(pair: Pair) -> bool:
-    """The earlier statement gives a second such value in another clause, which would be retired with the first."""
-    if not pair.rivals or pair.later.former:
-        return False
-    former, here = pair.rivals[0][1], pair.at_the_value[1].gist.values
-    others = [each for each in pair.old.own_values if each not in here and each.sort != NAME]
-    return any(each.sort == former.sort or each.family is Family.ATTRIBUTE for each in others)
-
-
 def _share_a_topic(new: Side, old: Side) -> bool:
     telling = weight(each for each in new.shared if len(each.phrase.text) > 1)
     return telling > 0 and (telling >= TELLING or not old.own) and telling >= weight(old.own) / 3
