@@ -191,6 +191,13 @@ def test_a_hub_is_summarised_and_its_answer_still_found(world, ana):
     assert ana.recall("Who is the CFO at Inland Rail?")["items"][0]["text"] == "Person77"
 
 
+def test_a_list_that_fills_the_budget_still_says_that_it_is_cut(world, ana):
+    cases = [f"5000000000{n:05},{n:08},Brake fault on wagon {n},New,001000000000002" for n in range(60)]
+    world.load(ACCOUNTS, "\n".join(["Id,CaseNumber,Subject,Status,AccountId", *cases]))
+    for budget in range(250, 350, 10):
+        assert "In all 60 events" in ana.context("Which brake faults has Inland Rail had?", budget=budget)
+
+
 def test_superseded_values_show_only_when_the_past_is_asked_about(ana):
     service = ana.entity("payment-service", "service")
     for value, day in (("Yarn", "2024-01-01"), ("pnpm", "2026-01-01")):

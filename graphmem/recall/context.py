@@ -93,7 +93,7 @@ class Composer:
             self._add_doubts()
             for entry in entries[strong:]:
                 self._add(entry)
-            self._try(replace(self.context, with_remainders=True))
+            self._add_remainders()
             for entry in entries:
                 self._expand(entry.memory)
 
@@ -118,6 +118,13 @@ class Composer:
             lines = [neutralised(doubt(each)) for each in (mention, fewer)]
             if (mention.total > 1 or mention.by_first_or_last_name) and not set(lines) & set(self.context.doubts):
                 any(self._try(replace(self.context, doubts=(*self.context.doubts, line))) for line in lines)
+
+    def _add_remainders(self) -> None:
+        """A cut list must not pass for a whole one, so the weakest quarter of the entries may give way."""
+        entries = self.context.entries
+        for dropped in range(len(entries) // 4 + 1):
+            if self._try(replace(self.context, entries=entries[: len(entries) - dropped], with_remainders=True)):
+                return
 
     def _try(self, context: Context, most: int | None = None) -> bool:
         lines = self._lines(context)
