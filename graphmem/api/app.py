@@ -6,9 +6,11 @@ from fastapi import FastAPI
 
 from graphmem.api import (
     administration,
+    audit,
     commits,
     conversations,
     entities,
+    export,
     health,
     imports,
     memories,
@@ -23,6 +25,11 @@ from graphmem.settings import Settings
 from graphmem.store.database import Database
 from graphmem.text.embedder import Embedder
 
+ROUTES = (
+    *(recall, conversations, tasks, entities, memories, merges, imports),
+    *(commits, administration, audit, export, health),
+)
+
 
 def create_app(database: Database, embedder: Embedder, learner: Learner | None = None) -> FastAPI:
     app = FastAPI(
@@ -36,7 +43,7 @@ def create_app(database: Database, embedder: Embedder, learner: Learner | None =
     warm_up()
     app.state.database, app.state.embedder = database, embedder
     app.state.learner = learner or Learner(Settings(), database, embedder)
-    for routes in (recall, conversations, tasks, entities, memories, merges, imports, commits, administration, health):
+    for routes in ROUTES:
         app.include_router(routes.router)
     app.add_middleware(health.Timed)
     problems.answer_failures(app)

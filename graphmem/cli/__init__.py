@@ -10,7 +10,7 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from graphmem.cli import db, demo, importing, keys, matching, merges, profiles, recall, revert, serve
+from graphmem.cli import audit, db, demo, export, importing, keys, matching, merges, profiles, recall, revert, serve
 from graphmem.cli.logs import redact_logs
 from graphmem.model.errors import GraphmemError, Invalid, SetupError
 from graphmem.text.screening import redact
@@ -32,6 +32,8 @@ app.command("work")(serve.work)
 app.add_typer(merges.app, name="merges")
 app.add_typer(profiles.app, name="profiles")
 app.add_typer(keys.app, name="keys")
+app.add_typer(audit.app, name="audit")
+app.add_typer(export.app)
 app.add_typer(db.app, name="db")
 
 

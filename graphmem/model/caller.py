@@ -24,9 +24,9 @@ class Role(StrEnum):
 
 
 @lru_cache(maxsize=65536)
-def space_of(tenant: str, scope: str) -> str:
+def space_of(tenant: str, scope: str, branch: str | None = None) -> str:
     """The opaque token that queries filter on."""
-    return digest(tenant, "main", scope)
+    return digest(tenant, branch or "main", scope)
 
 
 def checked_scope(scope: str) -> str:
@@ -77,10 +77,17 @@ class Caller:
     entity: str | None = None
     key: str | None = None
     conversation: str | None = None
+    branch: str | None = None  # its id
+    reason: str | None = None  # why it writes
 
     @cached_property
     def spaces(self) -> list[str]:
-        return sorted(space_of(self.tenant, scope) for scope in self.reads)
+        """On a branch, main's too."""
+        return sorted(space_of(self.tenant, scope, branch) for scope in self.reads for branch in {None, self.branch})
+
+    def space(self, scope: str) -> str:
+        """Where it writes that scope's memories."""
+        return space_of(self.tenant, scope, self.branch)
 
     @property
     def name(self) -> str:

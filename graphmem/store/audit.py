@@ -24,6 +24,7 @@ class AuditRecord(BaseModel):
     agent: str | None = None
     key: str | None = None
     conversation: str | None = None
+    branch: str | None = None
     commit: str | None = None
     memories: list[str] = []
     versions: list[int] = []
@@ -32,7 +33,7 @@ class AuditRecord(BaseModel):
 
 
 def author(caller: Caller) -> Row:
-    return {name: getattr(caller, name) for name in ("tenant", "principal", "agent", "key", "conversation")}
+    return {name: getattr(caller, name) for name in ("tenant", "principal", "agent", "key", "conversation", "branch")}
 
 
 def entry(caller: Caller, action: str, versions: Mapping[str, int], **details: object) -> Row:

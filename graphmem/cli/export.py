@@ -1,0 +1,5 @@
+"""graphmem export, graphmem restore"""
+
+import typer
+
+app = typer.Typer()
