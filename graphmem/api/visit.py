@@ -55,7 +55,8 @@ def _visit(
         raise Unauthenticated("Send a key as `Authorization: Bearer KEY`.")
     state = request.app.state
     caller = authenticate(state.database, credentials.credentials, _utf8(x_graphmem_user))
-    return Visit(state.database, state.embedder, replace(caller, conversation=_utf8(x_graphmem_conversation)))
+    request.state.caller = caller = replace(caller, conversation=_utf8(x_graphmem_conversation))
+    return Visit(state.database, state.embedder, caller)
 
 
 def _utf8(header: str | None) -> str | None:
