@@ -2,3 +2,73 @@
 
 // name: policy_tenant
 CREATE CONSTRAINT policy_tenant IF NOT EXISTS FOR (p:TenantPolicy) REQUIRE p.tenant IS UNIQUE
+
+// name: date_passages
+// What is searched at `known_at`. Passages of the versions before this format come from `graphmem reindex`.
+MATCH (p:Passage) WHERE p.stored IS NULL
+MATCH (m:Memory {_id: p.memory})
+WITH p, coalesce(m._revised_at, m._recorded_at) AS stored
+SET p.stored = stored.epochSeconds * 1000000 + stored.microsecond, p.replaced = toInteger(2^62)
+
+// name: drop_undated_vectors
+DROP INDEX passage_vector IF EXISTS
+
+// name: passage_vector
+CREATE VECTOR INDEX vectors_a IF NOT EXISTS FOR (p:Passage) ON p.vector
+WITH [p.space, p.kind, p.since, p.until, p.stored, p.replaced]
+OPTIONS {indexConfig: {
+  `vector.dimensions`: 384, `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'scalar'
+}}
+
+// name: version_topic
+CREATE INDEX version_topic IF NOT EXISTS FOR (v:Version) ON v._topic
+
+// name: version_pinned
+CREATE INDEX version_pinned IF NOT EXISTS FOR (v:Version) ON v._pinned
+
+// name: version_branch
+CREATE INDEX version_branch IF NOT EXISTS FOR (v:Version) ON v._branch
+
+// name: branch_id
+CREATE CONSTRAINT branch_id IF NOT EXISTS FOR (b:GraphBranch) REQUIRE b.id IS UNIQUE
+
+// name: branch_name
+CREATE INDEX branch_name IF NOT EXISTS FOR (b:GraphBranch) ON (b.tenant, b.name)
+
+// name: commit_time
+CREATE INDEX commit_time IF NOT EXISTS FOR (c:Commit) ON (c.tenant, c.at)
+
+// name: commit_branch
+CREATE INDEX commit_branch IF NOT EXISTS FOR (c:Commit) ON c.branch
+
+// name: commit_merged
+CREATE INDEX commit_merged IF NOT EXISTS FOR (c:Commit) ON c.merged
+
+// name: branch_request
+CREATE INDEX branch_request IF NOT EXISTS FOR (b:GraphBranch) ON b.request
+
+// name: branch_matter
+CREATE INDEX branch_matter IF NOT EXISTS FOR (b:GraphBranch) ON (b.tenant, b.matter)
+
+// name: memory_awaits
+CREATE INDEX memory_awaits IF NOT EXISTS FOR (m:Memory) ON m._awaits
+
+// name: queue_memories
+MATCH (m:Memory) WHERE m._status = 'pending' OR (m._status = 'active' AND m._contested)
+SET m._awaits = m._space
+
+// name: size_memories
+// Until it next changes, a memory counts with its text and steps.
+MATCH (m:Memory)
+WHERE m._scope STARTS WITH 'agent:' AND m._size IS NULL AND m._status IN ['active', 'probation']
+  AND m._kind <> 'turn' AND coalesce(m._type, '') <> 'task_plan'
+SET m._size = reduce(sum = size(m._text), step IN coalesce(m._steps, []) | sum + size(step))
+
+// name: audit_id
+CREATE INDEX audit_id IF NOT EXISTS FOR (a:Audit) ON a.id
+
+// name: usage_memory
+CREATE CONSTRAINT usage_memory IF NOT EXISTS FOR (u:MemoryUsage) REQUIRE u.memory IS UNIQUE
+
+// name: agent_usage
+CREATE CONSTRAINT agent_usage IF NOT EXISTS FOR (u:AgentUsage) REQUIRE (u.tenant, u.agent, u.day) IS UNIQUE

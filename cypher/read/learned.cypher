@@ -7,7 +7,7 @@ CALL () {
   UNWIND $searches AS search
   CALL (search) {
     CALL db.index.fulltext.queryNodes('memory_likeness', search.query, {limit: 50 * $limit}) YIELD node AS m
-    WHERE m._space = $space
+    WHERE m._space IN $within
     RETURN m ORDER BY size([term IN m._gist WHERE term IN search.terms]) DESC, m._dated DESC, m._id LIMIT $limit
   }
   RETURN m
@@ -16,7 +16,7 @@ CALL () {
   UNION
   UNWIND $ids AS id MATCH (m:Memory {_id: id}) RETURN m
 }
-FILTER m._space = $space AND m._space IN $spaces
+FILTER m._space IN $spaces AND m._scope = $scope
 RETURN collect({
   memory: m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._valid_from)},
   subjects: [(m)-[r:ABOUT|APPLIES_TO]->(s) WHERE r._space IN $spaces AND s._space IN $spaces | s._id]
@@ -26,7 +26,7 @@ RETURN collect({
 UNWIND $signatures AS signature
 RETURN signature, COLLECT {
   MATCH (t:Memory {_holder: signature})
-  WHERE t._kind = 'turn' AND t._space = $space AND $space IN $spaces AND t._until > $at
+  WHERE t._kind = 'turn' AND t._space IN $spaces AND t._scope = $scope AND t._until > $at
   RETURN t._id ORDER BY t._dated DESC, t._id LIMIT $limit
 } AS turns
 

@@ -36,15 +36,19 @@ UNWIND $members AS member
 MATCH (m:Memory {_id: member})-[r:!SUPERSEDES]-(other)
 WHERE m._space IN $spaces
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
-  AND CASE WHEN r:SAME_AS THEN member = $id WHEN r:WAS AND r._type = 'SAME_AS' THEN false
+  AND CASE WHEN r._type = 'SAME_AS' THEN member = $id AND NOT r:WAS
            ELSE size($copies) = 0 OR NOT other._id IN $copies END
   AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   AND ($type IS NULL OR r._type = $type) AND ($outgoing IS NULL OR (startNode(r) = m) = $outgoing)
-WITH r, other {._id, ._kind, ._type, .name} AS other, [-r._since, r._id] AS place
+WITH r, other, [-r._since, r._id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, r, other ORDER BY place LIMIT $reach
 WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, r, other] END)[..$limit] AS rows
-RETURN total, [row IN rows | {place: row[0], item: {link: properties(row[1]), other: row[2]}}] AS page, EXISTS {
+RETURN total, COLLECT {
+  UNWIND rows AS row
+  WITH row[0] AS place, row[1] AS r, row[2] AS other
+  RETURN {place: place, item: {link: properties(r), other: other {._id, ._kind, ._type, .name}}} ORDER BY place
+} AS page, EXISTS {
   MATCH (m:Memory {_id: $id})-[r:SAME_AS]-(other)
   WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces AND m._until > $at
 } AS merged
@@ -60,7 +64,7 @@ RETURN m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toString(m._v
   UNWIND $members AS member
   MATCH (s:Memory {_id: member})-[r:!SUPERSEDES]-(other)
   WHERE s._space IN $spaces AND r._space IN $spaces AND r._since <= $at AND r._until > $after
-    AND CASE WHEN r:SAME_AS THEN s = m WHEN r:WAS AND r._type = 'SAME_AS' THEN false
+    AND CASE WHEN r._type = 'SAME_AS' THEN s = m AND NOT r:WAS
              ELSE size($copies) = 0 OR NOT other._id IN $copies END
     AND other._space IN $spaces AND other._since <= $at AND other._until > $after
   WITH other._kind AS kind, collect(DISTINCT r) AS edges, collect(DISTINCT other) AS others

@@ -6,6 +6,8 @@
 //
 // A list is sorted by `place`, and a page is the $limit rows after $cursor. $reach is the same as $limit,
 // unless $count asks for the total, for which every row must pass.
+//
+// ../views.cypher says how they run on a branch and at `known_at`, and how their variables must be named for that.
 
 // name: memories
 // Whatever their status, so that an archived or superseded memory can still be looked up.
@@ -17,12 +19,12 @@ RETURN collect(m {.*, _recorded_at: toString(m._recorded_at), _valid_from: toStr
                   _state_from: toString(m._state_from), _exported_at: toString(m._exported_at)}) AS memories
 
 // name: versions
-// History needs both the old and the current scope.
+// The current one too. History needs both the old and the current scope.
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces
-MATCH (v:Version {_id: id})
-WHERE v._space IN $spaces
+CALL (m, id) { MATCH (v:Version {_id: id}) RETURN v UNION ALL RETURN m AS v }
+FILTER v._space IN $spaces
 RETURN properties(v) AS memory
 ORDER BY v._version
 
@@ -68,7 +70,11 @@ WITH m, [-m._dated, m._id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, m ORDER BY place LIMIT $reach
 WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, m] END)[..$limit] AS rows
-RETURN total, [row IN rows | {place: row[0], item: properties(row[1])}] AS page, EXISTS {
+RETURN total, COLLECT {
+  UNWIND rows AS row
+  WITH row[0] AS place, row[1] AS m
+  RETURN {place: place, item: properties(m)} ORDER BY place
+} AS page, EXISTS {
   MATCH (m:Memory {_id: $id})-[r:SAME_AS]-(other)
   WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces AND m._until > $at
 } AS merged

@@ -59,4 +59,4 @@ RETURN collect([r.id, r.owner, r.column, r.scope, r.start, r.end, coalesce(r.oth
 MATCH (p:InferredProfile {source: $source})
 WHERE p.space IN $spaces AND p.text IS NOT NULL
 RETURN p.title AS title, p.text AS text
-ORDER BY title
+ORDER BY title, p.branch DESC

@@ -11,7 +11,7 @@ RETURN key, partial, size(names) AS total, COLLECT {
   WITH n ORDER BY n.memory LIMIT $limit
   MATCH (m:Memory {_id: n.memory})
   WHERE m._space IN $spaces
-  MATCH (p:Passage {id: n.memory})
+  MATCH (p:Passage {id: m._id})
   RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
           terms: p.terms, vector: p.vector, spelling: n.spelling, naming: n.naming,
           merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}
@@ -32,7 +32,7 @@ RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._
 // name: by_vector
 MATCH (p:Passage)
 SEARCH p IN (
-  VECTOR INDEX passage_vector FOR $vector
+  VECTOR INDEX vectors_a FOR $vector
   WHERE p.space IN $spaces AND p.kind IN $kinds AND p.since <= $at AND p.until > $after
   LIMIT $limit
 )
@@ -46,7 +46,7 @@ RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
-MATCH (p:Passage {id: id})
+MATCH (p:Passage {id: m._id})
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
                 terms: p.terms, vector: p.vector,
                 merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits

@@ -10,10 +10,10 @@ RETURN EXISTS {
 } AS has_own, COLLECT {
   CALL () {
     MATCH (m:Fact {_pinned: true}) RETURN m
-    UNION ALL
+    UNION
     MATCH (m:Rule {_pinned: true}) RETURN m
   }
-  FILTER m._space IN $spaces AND m._since <= $at AND m._until > $at AND NOT EXISTS {
+  FILTER m._space IN $spaces AND m._pinned AND m._since <= $at AND m._until > $at AND NOT EXISTS {
     MATCH (m)-[r:ABOUT|APPLIES_TO]->(subject)
     WHERE r._space IN $spaces AND subject._space IN $spaces AND subject._id <> $entity
   }
@@ -30,7 +30,7 @@ CALL () {
   UNION
   MATCH (p:Passage)
   SEARCH p IN (
-    VECTOR INDEX passage_vector FOR $vector
+    VECTOR INDEX vectors_a FOR $vector
     WHERE p.space IN $spaces AND p.kind = 'turn' AND p.since <= $at AND p.until > $now
     LIMIT $limit
   )
@@ -72,7 +72,7 @@ MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces
 RETURN collect({id: id, turns: COLLECT {
   MATCH (m)-[r:DERIVED_FROM]->(t)
-  WHERE r._space IN $spaces AND t._space IN $spaces AND t._since <= $at AND t._until > $now
+  WHERE r._space IN $spaces AND t._space IN $spaces AND t._kind = 'turn' AND t._since <= $at AND t._until > $now
   RETURN [t._id, t._turn_id] ORDER BY t._dated, t._place, t._id
 }, doubts: COLLECT {
   MATCH (m)-[r:MAYBE_ABOUT]->(other)

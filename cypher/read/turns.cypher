@@ -11,9 +11,10 @@ RETURN COLLECT {
 } AS last
 
 // name: conversation_scopes
+// On a branch, the turns that were posted there are a conversation of their own, which comes first.
 MATCH (t:Turn)
 WHERE t._conversation = $conversation AND t._space IN $spaces AND t._place > 0
-RETURN DISTINCT t._scope AS scope ORDER BY scope
+RETURN DISTINCT t._scope AS scope, t._branch AS branch ORDER BY scope, branch
 
 // name: list_turns
 // In order, whatever their status, until their retention ends.
@@ -24,7 +25,11 @@ WITH t, [t._place] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, t ORDER BY place LIMIT $reach
 WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, t] END)[..$limit] AS rows
-RETURN total, [row IN rows | {place: row[0], item: properties(row[1])}] AS page
+RETURN total, COLLECT {
+  UNWIND rows AS row
+  WITH row[0] AS place, row[1] AS t
+  RETURN {place: place, item: properties(t)} ORDER BY place
+} AS page
 
 // name: turns_before
 // The newest first, leaving out what was archived or quarantined.

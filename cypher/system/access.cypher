@@ -5,12 +5,13 @@ CREATE (k:ApiKey)
 SET k = $key
 
 // name: credentials
-// The key, the person whom it acts for, the grants to everyone, and the scopes of the person's isolated agents:
+// The key, the person whom it acts for, the grants to everyone, the policy, and the scopes of the person's isolated agents:
 // all that most requests need, in one trip.
 MATCH (k:ApiKey {id: $id})
 OPTIONAL MATCH (person:Principal {tenant: k.tenant, user: coalesce($user, k.user)})
 OPTIONAL MATCH (everyone:Principal {tenant: k.tenant, user: '*'})
-RETURN properties(k) AS key, properties(person) AS person, properties(everyone) AS everyone, COLLECT {
+OPTIONAL MATCH (policy:TenantPolicy {tenant: k.tenant})
+RETURN properties(k) AS key, properties(person) AS person, properties(everyone) AS everyone, policy.text AS policy, COLLECT {
   MATCH (s:Scope) WHERE s.tenant = k.tenant AND s.name STARTS WITH 'user:' + k.user + '/' RETURN s.name
 } AS isolated
 

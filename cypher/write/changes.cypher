@@ -16,6 +16,14 @@ WHERE m._space IN $spaces
 SET m._locked = true
 REMOVE m._locked
 
+// name: lock_branch
+// So that nothing is written to one that is being dropped, or that a reviewer is reading.
+MATCH (b:GraphBranch {id: $id})
+SET b.held = true
+REMOVE b.held
+WITH b WHERE b.status = 'open'
+RETURN b.id AS id
+
 // name: create_memories
 UNWIND $rows AS row
 CREATE (m:Memory:$($labels))
@@ -26,15 +34,31 @@ FOREACH (key IN keys(row.times) | SET m[key] = datetime(row.times[key]))
 // The old state moves to an unconnected Version. A row whose base version has moved on is not counted.
 UNWIND $rows AS row
 MATCH (m:Memory {_id: row.plain._id})
+WHERE coalesce(m._branch, '') = $branch
 SET m._locked = true
 REMOVE m._locked
-WITH m, row WHERE m._version = row.plain._version - 1
+WITH m, row, m._drafts AS drafts WHERE m._version = row.plain._version - 1
 CREATE (v:Version)
-SET v = properties(m)
-SET m = row.plain
+SET v = properties(m), v._drafts = null
+SET m = row.plain, m._drafts = drafts
 FOREACH (key IN keys(row.times) | SET m[key] = datetime(row.times[key]))
 REMOVE m:$(row.dropped_labels)
 SET m:$(row.labels)
+RETURN count(*) AS revised
+
+// name: draft_memories
+// A branch's change to one of main's memories is a Version in the branch's space. Main's node only notes that it exists.
+UNWIND $rows AS row
+MATCH (m:Memory {_id: row.plain._id})
+WHERE m._branch IS NULL
+SET m._drafts = [each IN coalesce(m._drafts, []) WHERE each <> $branch] + $branch
+WITH m, row, COLLECT {
+  MATCH (v:Version {_id: m._id}) WHERE v._branch = $branch RETURN v._version ORDER BY v._version DESC LIMIT 1
+} AS drafted
+FILTER coalesce(drafted[0], m._version) = row.plain._version - 1
+CREATE (v:Version)
+SET v = row.plain
+FOREACH (key IN keys(row.times) | SET v[key] = datetime(row.times[key]))
 RETURN count(*) AS revised
 
 // name: create_links
@@ -46,12 +70,17 @@ SET r = row, r._valid_from = datetime(row._valid_from), r._commit = $commit, r._
 
 // name: close_links
 // Retyped WAS, so that plain Cypher gives today's answer. It keeps its type, and when we learned of each end.
+// A branch closes a copy of main's link, and hides the link from itself.
 UNWIND $rows AS row
 MATCH (start:Memory {_id: row.start})-[r:!WAS {_id: row.id}]->(end)
+WHERE r._branch IS NULL OR r._branch = $branch
 CREATE (start)-[was:WAS]->(end)
 SET was = properties(r), was._valid_to = row.valid_to, was._until = row.until,
     was._closed_at = $now, was._closed_by = $commit
-DELETE r
+CALL (r, was, row) {
+  WHEN r._space = row.space THEN DELETE r
+  ELSE SET r._drafts = coalesce(r._drafts, []) + $branch, was._space = row.space, was._branch = $branch, was._drafts = null
+}
 
 // name: save_references
 // One that is replaced has been withdrawn first.
@@ -67,9 +96,19 @@ WHERE r.space IN $spaces
 CALL (r) {
   FILTER r.commit IS NULL OR r.commit <> $commit
   CREATE (past:PastReference)
-  SET past = properties(r), past.ended_by = $commit
+  SET past = properties(r), past.ended_by = $commit, past.drafts = null
 }
 DELETE r
+
+// name: hide_references
+// The same on a branch, which only hides main's from itself.
+UNWIND $ids AS id
+MATCH (r:Reference {id: id})
+WHERE r.space IN $spaces
+CALL (r) {
+  WHEN r.branch IS NULL THEN SET r.drafts = [each IN coalesce(r.drafts, []) WHERE each <> $branch] + $branch
+  ELSE DELETE r
+}
 
 // name: confirm_records
 // A later export said the same again. That is bookkeeping and no change, so it makes no version.
@@ -80,7 +119,7 @@ SET m._row_digest = row[2], m._exported_at = CASE WHEN m._exported_at > $at THEN
 
 // name: save_inferred_profile
 MERGE (p:InferredProfile {source: $source, title: $title, space: $space})
-SET p.text = $text, p.commit = $commit
+SET p.text = $text, p.commit = $commit, p.branch = $branch
 
 // name: record_commit
 // One audit record for each transaction, in that transaction. Scopes are listed so that patterns can find them.
@@ -124,6 +163,7 @@ CALL () {
   UNION ALL
   MATCH (v:Memory {_id: $id}) RETURN v
 }
+FILTER v._branch IS NULL OR v._branch = $branch
 OPTIONAL MATCH (c:Commit {id: v._commit})
 RETURN properties(v) AS memory, c.principal AS principal, c.agent AS agent
 ORDER BY v._version

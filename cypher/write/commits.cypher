@@ -4,6 +4,7 @@
 // A closed edge that was never true shows at no time. It gives up its id, so that the link can come back under it.
 UNWIND $rows AS row
 MATCH (:Memory {_id: row.start})-[was:WAS {_id: row.id}]->()
+WHERE was._branch IS NULL
 SET was._link = row.id, was._id = row.id + '-' + $revert, was._until = $never,
     was._retracted_at = $now, was._retracted_by = $revert
 
@@ -39,7 +40,7 @@ SET c.reverted_by = $revert
 UNWIND $sources AS source
 MATCH (c:Commit)
 WHERE c.fingerprint IS NOT NULL AND c.tenant = $tenant AND source IN c.sources AND c.reverted_by IS NULL
-  AND c.exported_at <= $exported_at
+  AND c.exported_at <= $exported_at AND c.branch IS NULL
 WITH source, max(c.exported_at) AS earlier
 FILTER earlier < $exported_at
 MATCH (m:Memory)

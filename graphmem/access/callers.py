@@ -4,9 +4,10 @@ import getpass
 
 from graphmem.access.keys import id_in, opens
 from graphmem.model.accounts import ApiKey, own_scope, rights
-from graphmem.model.caller import EVERYONE, Caller, Role, checked_name
+from graphmem.model.caller import Caller, Role
+from graphmem.model.scopes import EVERYONE, checked_name
 from graphmem.model.errors import Forbidden, Unauthenticated
-from graphmem.store import accounts
+from graphmem.store import accounts, policies
 from graphmem.store.database import Database
 
 
@@ -38,6 +39,7 @@ def local_caller(database: Database, tenant: str) -> Caller:
         user=user,
         agent="command-line",
         principal=accounts.principal(database, tenant, user).id,
+        policy=policies.policy_of(database, tenant),
     )
 
 
@@ -59,6 +61,7 @@ def _caller(database: Database, found: accounts.Credentials, person_named: str |
         principal=person.id if person else None,
         entity=person.entity if person else None,
         key=key.id,
+        policy=found.policy,
     )
 
 

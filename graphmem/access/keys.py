@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from graphmem.model.accounts import ApiKey
-from graphmem.model.caller import Caller, Role, checked_grant, checked_name
+from graphmem.model.caller import Caller, Role
+from graphmem.model.scopes import checked_grant, checked_name
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid
 from graphmem.store import accounts

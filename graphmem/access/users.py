@@ -1,7 +1,8 @@
 """What each person is granted. A delegated key reaches only what both it and the person hold."""
 
 from graphmem.model.accounts import Person
-from graphmem.model.caller import EVERYONE, Caller, Role, checked_grant, checked_name
+from graphmem.model.caller import Caller, Role
+from graphmem.model.scopes import EVERYONE, checked_grant, checked_name
 from graphmem.model.memory import Kind
 from graphmem.store import accounts
 from graphmem.store.database import Database

@@ -19,7 +19,7 @@ from graphmem.api.views import (
     ValueView,
     WrittenLink,
 )
-from graphmem.api.visit import AsOf, Changing, Paged, Visiting, page_of
+from graphmem.api.visit import Changing, Dated, Paged, Visiting, page_of
 from graphmem.memory import edit
 from graphmem.memory.create import create_entity
 from graphmem.memory.inputs import NewEntity, NewLink, Patch
@@ -49,19 +49,19 @@ def add_entity(new: NewEntity, change: Changing) -> MemoryView:
 @router.get("/entities")
 def find_entities(
     visit: Visiting,
+    when: Dated,
     page: Paged,
     q: Annotated[str | None, Query(max_length=255, description="A name, part of one, or an identifier.")] = None,
     type_: Annotated[str | None, Query(alias="type")] = None,
-    as_of: AsOf = None,
 ) -> Page[Named]:
-    found = graph.list_entities(visit.gate(as_of), q, type_, page)
+    found = graph.list_entities(visit.gate(when), q, type_, page)
     return visit.audited("entity.list", page_of(found, list(map(Named.of_stub, found.items))))
 
 
 @router.get("/entities/{id}")
-def get_entity(id: str, visit: Visiting, as_of: AsOf = None) -> EntityPage:
+def get_entity(id: str, visit: Visiting, when: Dated) -> EntityPage:
     """The entity, read as one with all that it is merged with."""
-    gate = visit.gate(as_of)
+    gate = visit.gate(when)
     around = graph.surroundings(gate, id, LINKS_ON_A_PAGE, MEMORIES_OF_A_KIND)
     kinds = (Kind.FACT, Kind.EVENT, Kind.RULE, Kind.PROCEDURE)
     members, values = around.members, values_of(around.members)
@@ -89,23 +89,23 @@ def change_entity(id: str, asked: Patch, change: Changing, if_match: IfMatch = N
 
 
 @router.get("/entities/{id}/timeline")
-def get_timeline(id: str, visit: Visiting, page: Paged, as_of: AsOf = None) -> Page[MemoryDetail]:
+def get_timeline(id: str, visit: Visiting, page: Paged, when: Dated) -> Page[MemoryDetail]:
     """Its events, newest first."""
-    visit.gate(as_of).memory(id, Kind.ENTITY)
-    return listed(visit, "entity.timeline", MemoryFilter(kinds=[Kind.EVENT], about=id), page, as_of)
+    visit.gate(when).memory(id, Kind.ENTITY)
+    return listed(visit, "entity.timeline", MemoryFilter(kinds=[Kind.EVENT], about=id), page, when)
 
 
 @router.get("/entities/{id}/neighbours")
 def get_neighbours(
     id: str,
     visit: Visiting,
+    when: Dated,
     page: Paged,
     type_: Annotated[str | None, Query(alias="type", description="Of the link, such as WORKS_AT.")] = None,
     direction: Literal["out", "in"] | None = None,
-    as_of: AsOf = None,
 ) -> Page[NeighbourView]:
     """Its links to memories of every kind, newest first."""
-    gate = visit.gate(as_of)
+    gate = visit.gate(when)
     gate.memory(id, Kind.ENTITY)
     outgoing = direction == "out" if direction else None
     found = graph.neighbours(gate, id, link_type_for(type_) if type_ else None, outgoing, page)
@@ -117,12 +117,12 @@ def get_paths(
     id: str,
     to: str,
     visit: Visiting,
+    when: Dated,
     max_hops: Annotated[int, Query(ge=1, le=6)] = 4,
     limit: Annotated[int, Query(ge=1, le=50)] = 5,
-    as_of: AsOf = None,
 ) -> Paths:
     """The shortest paths to another entity, along links in either direction."""
-    gate = visit.gate(as_of)
+    gate = visit.gate(when)
     paths, truncated = find_paths(gate, gate.memory(id, Kind.ENTITY), gate.memory(to, Kind.ENTITY), max_hops, limit)
     views = [PathView(nodes=list(map(Named.of_stub, p.nodes)), links=list(map(LinkView.of, p.links))) for p in paths]
     return visit.audited("entity.paths", Paths(items=views, truncated=truncated), id, to)

@@ -1,12 +1,11 @@
 """/v1/memories and /v1/events"""
 
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query
 
 from graphmem.api.views import MemoryDetail, MemoryView, Page
-from graphmem.api.visit import AsOf, Changing, Paged, Visit, Visiting, page_of
+from graphmem.api.visit import Changing, Dated, Paged, Visit, Visiting, When, page_of
 from graphmem.memory import edit
 from graphmem.memory.create import create_memory
 from graphmem.memory.inputs import NewMemory, NewUpdate, Patch
@@ -37,19 +36,20 @@ def add_memory(new: NewMemory, change: Changing) -> MemoryDetail:
 @router.get("/memories")
 def list_memories(
     visit: Visiting,
+    when: Dated,
     page: Paged,
     kind: Annotated[list[Kind] | None, Query()] = None,
     status: Annotated[Status | None, Query(description="Default: what holds.")] = None,
     about: About = None,
-    as_of: AsOf = None,
 ) -> Page[MemoryDetail]:
     """Newest first."""
-    return listed(visit, "memory.list", MemoryFilter(kinds=kind or list(Kind), status=status, about=about), page, as_of)
+    return listed(visit, "memory.list", MemoryFilter(kinds=kind or list(Kind), status=status, about=about), page, when)
 
 
 @router.get("/events")
 def list_events(
     visit: Visiting,
+    when: Dated,
     page: Paged,
     about: About = None,
     open_: Annotated[bool | None, Query(alias="open")] = None,
@@ -58,12 +58,12 @@ def list_events(
 ) -> Page[MemoryDetail]:
     """Newest first."""
     only = MemoryFilter(kinds=[Kind.EVENT], about=about, open=open_, priority=priority, since=since)
-    return listed(visit, "event.list", only, page, None)
+    return listed(visit, "event.list", only, page, when)
 
 
 @router.get("/memories/{id}")
-def get_memory(id: str, visit: Visiting, as_of: AsOf = None) -> MemoryDetail:
-    gate = visit.gate(as_of)
+def get_memory(id: str, visit: Visiting, when: Dated) -> MemoryDetail:
+    gate = visit.gate(when)
     return visit.audited("memory.read", _detailed(gate, [gate.memory(id)])[0])
 
 
@@ -103,8 +103,8 @@ def add_update(id: str, new: NewUpdate, change: Changing) -> MemoryDetail:
     return change("memory.update", new, MemoryDetail, lambda writer: _written(writer, edit.add_update(writer, id, new)))
 
 
-def listed(visit: Visit, action: str, only: MemoryFilter, page: Paging, as_of: datetime | None) -> Page[MemoryDetail]:
-    gate = visit.gate(as_of)
+def listed(visit: Visit, action: str, only: MemoryFilter, page: Paging, when: When) -> Page[MemoryDetail]:
+    gate = visit.gate(when)
     if only.about:
         gate.memory(only.about)
     found = graph.list_memories(gate, only, page)

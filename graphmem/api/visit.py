@@ -30,13 +30,22 @@ _bearer = HTTPBearer(auto_error=False, description="A key from `graphmem keys cr
 
 
 @dataclass(frozen=True)
+class When:
+    as_of: datetime | None = None
+    known_at: datetime | None = None
+
+
+TODAY = When()
+
+
+@dataclass(frozen=True)
 class Visit:
     database: Database
     embedder: Embedder
     caller: Caller
 
-    def gate(self, as_of: datetime | None = None) -> Gate:
-        return Gate(self.database.read, self.caller, as_of)
+    def gate(self, when: When = TODAY) -> Gate:
+        return Gate(self.database.read, self.caller, when.as_of, known_at=when.known_at)
 
     def audited(self, action: str, answer: View, *asked_about: str | None) -> View:
         named = list(named_in(answer))
@@ -67,7 +76,16 @@ def _utf8(header: str | None) -> str | None:
 
 
 Visiting = Annotated[Visit, Depends(_visit)]
-AsOf = Annotated[Moment | None, Query(description="Answer as things stood then.")]
+
+
+async def _when(
+    as_of: Annotated[Moment | None, Query(description="Answer as things stood then.")] = None,
+    known_at: Annotated[Moment | None, Query(description="Answer from what had been stored by then.")] = None,
+) -> When:
+    return When(as_of, known_at)
+
+
+Dated = Annotated[When, Depends(_when)]
 
 
 @dataclass(frozen=True)

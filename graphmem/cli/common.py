@@ -12,7 +12,8 @@ from rich.console import Console
 from rich.progress import Progress
 
 from graphmem.access.callers import local_caller
-from graphmem.model.caller import Caller, checked_name
+from graphmem.model.caller import Caller
+from graphmem.model.scopes import checked_name
 from graphmem.model.clock import instant, now
 from graphmem.settings import Settings
 from graphmem.store.database import Database, connect

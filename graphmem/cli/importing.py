@@ -13,7 +13,7 @@ from graphmem import worker
 from graphmem.access.callers import local_caller
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, progress, session, show
 from graphmem.cli.import_report import describe, warnings
-from graphmem.model.caller import checked_scope
+from graphmem.model.scopes import checked_scope
 from graphmem.model.clock import now
 from graphmem.model.ids import new_id
 from graphmem.settings import Settings

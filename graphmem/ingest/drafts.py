@@ -12,7 +12,7 @@ from graphmem.ingest.screening import Redaction, RowScreen, pointing_columns
 from graphmem.ingest.sheet import BadRow, Row
 from graphmem.ingest.table import Column, Table
 from graphmem.ingest.values import REF, Values, normal_id
-from graphmem.model.caller import checked_scope
+from graphmem.model.scopes import checked_scope
 from graphmem.model.clock import instant
 from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest

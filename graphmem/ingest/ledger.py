@@ -98,7 +98,7 @@ class Ledger:
         """What only adds is sent while the next batch is planned. Anything else is waited for, as it can be stale."""
         if not changes:
             return
-        batch = Batch(changes, self.caller.tenant, self.commit)
+        batch = Batch(changes, self.caller, self.commit)
         only_adds = not (batch.revised or batch.closed or batch.withdrawn)
         independent = only_adds and all(each.ids.isdisjoint(batch.versions) for each in self._sent)
         self.settle(IN_FLIGHT - 1 if independent else 0)

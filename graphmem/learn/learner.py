@@ -15,7 +15,7 @@ from graphmem.learn.llm import extractor_for
 from graphmem.learn.reading import TURNS_OF_CONTEXT, Finding, Reader
 from graphmem.learn.recording import record
 from graphmem.model.caller import Caller
-from graphmem.model.errors import Forbidden, Stale, Unauthenticated
+from graphmem.model.errors import Forbidden, OverBudget, Stale, Unauthenticated
 from graphmem.model.memory import Memory, Status
 from graphmem.model.turns import Decision, Verdict
 from graphmem.settings import Settings
@@ -59,6 +59,8 @@ class Learner:
         batch = list(takewhile(lambda each: (each.key, each.user) == (first.key, first.user), waiting))
         try:
             self._learn(job, self._poster(first), batch)
+        except OverBudget:
+            self._pass_over(job, batch, "What it teaches does not fit its agent's budget.")
         except (Unauthenticated, Forbidden):
             self._pass_over(job, batch, "Its poster may no longer write to its scope.")
         return [each.id for each in batch]
@@ -67,8 +69,9 @@ class Learner:
         if not waiting.turn or not waiting.key:
             raise Unauthenticated
         caller = key_holder(self._database, waiting.key, waiting.user)
-        scope = caller.writable(waiting.turn.scope)
-        return replace(caller, conversation=waiting.turn.conversation, reads=caller.reads | {scope})
+        turn = waiting.turn
+        reads = caller.reads | {caller.writable(turn.scope)}
+        return replace(caller, conversation=turn.conversation, branch=turn.branch, reads=reads)
 
     def _pass_over(self, job: str, batch: list[Waiting], reason: str) -> None:
         decisions = {each.id: [_dropped(reason)] for each in batch}
@@ -93,7 +96,7 @@ class Learner:
         if not said:
             return []
         gate, first = NameKeepingGate(self._database.read, caller), said[0]
-        thread = Thread(caller.tenant, first.scope, first.conversation or "")
+        thread = Thread(caller.tenant, first.scope, first.conversation or "", caller.branch)
         earlier = turns.latest(gate, thread, TURNS_OF_CONTEXT, first.place or 0) if first.place != 1 else []
         return Reader(self._extraction, Linker(gate)).read(said, earlier)
 

@@ -8,6 +8,7 @@ from graphmem.learn.linking import Linker, Ties
 from graphmem.learn.standing import standing
 from graphmem.learn.statement import Statement
 from graphmem.memory.create import CAPTION
+from graphmem.model.approval import held_by_policy
 from graphmem.model.clock import now
 from graphmem.model.ids import digest
 from graphmem.model.memory import Kind, Memory, Status
@@ -76,7 +77,7 @@ def lesson_of(statement: Statement, turn: Memory, ties: Ties, linker: Linker, us
         threads=(thread_of(turn),),
     )
     subjects = {hit.id: hit for hit in [*ties.sure, *([own] if own else [])]}
-    return Lesson(turn, statement, memory, ties, tuple(subjects.values()))
+    return Lesson(turn, statement, held_by_policy(caller, memory), ties, tuple(subjects.values()))
 
 
 def thread_of(turn: Memory) -> str:

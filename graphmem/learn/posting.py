@@ -30,7 +30,7 @@ class Posted:
 
 
 def post_turns(database: Database, caller: Caller, conversation: str, new: NewTurns, retention: timedelta) -> Posted:
-    thread = Thread(caller.tenant, caller.writable(new.scope), conversation)
+    thread = Thread(caller.tenant, caller.writable(new.scope), conversation, caller.branch)
     said = [_redacted(turn, thread.scope) for turn in new.turns]
     drafts = [_drafted(caller, thread, id_, turn, retention) for id_, turn in zip(_ids(said), said, strict=True)]
 
@@ -76,7 +76,7 @@ def _ids(said: list[NewTurn]) -> Iterator[str]:
 def _drafted(caller: Caller, thread: Thread, turn_id: str, turn: NewTurn, retention: timedelta) -> Memory:
     received = now()
     return Memory(
-        id=digest(thread.id, turn_id)[:24],
+        id=thread.id_of(turn_id),
         kind=Kind.TURN,
         name=caption(f"{turn.speaker}: {turn.text}", CAPTION),
         text=turn.text,

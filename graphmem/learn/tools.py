@@ -13,6 +13,7 @@ from graphmem.learn.progress import tried
 from graphmem.learn.standing import standing
 from graphmem.learn.statement import Statement
 from graphmem.memory.create import CAPTION
+from graphmem.model.approval import held_by_policy
 from graphmem.model.caller import Caller
 from graphmem.model.clock import now
 from graphmem.model.ids import digest
@@ -93,7 +94,7 @@ def learn_from_run(notebook: Notebook, run: Run, seen_in: Sequence[str], caller:
         return decision
     if run.error is None and not seen_in:
         return decision.model_copy(update={"reason": "Its tool calls have succeeded only once."})
-    memory = notebook.put(_procedure(run, caller, successes=1 + len(seen_in)))
+    memory = notebook.put(held_by_policy(caller, _procedure(run, caller, successes=1 + len(seen_in))))
     for turn in (*seen_in, run.turn.id):
         notebook.cite(memory, replace(run.turn, id=turn))
     verdict = Verdict(memory.status)

@@ -6,6 +6,7 @@ from datetime import datetime
 from graphmem.memory.attributes import with_attributes
 from graphmem.memory.inputs import NewEntity, NewMemory, NewUpdate
 from graphmem.memory.slots import lock_slots, save_settled
+from graphmem.model.approval import held_by_policy
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
 from graphmem.model.memory import Kind, Link, Memory, Update
@@ -30,13 +31,14 @@ def create_entity(writer: Writer, new: NewEntity) -> Memory:
         valid_from=new.valid_from,
     )
     changes = ChangeSet()
-    changes.save(None, with_attributes(blank, new.attributes))
+    changes.save(None, held_by_policy(writer.caller, with_attributes(blank, new.attributes)))
     writer.apply(changes)
     return writer.saved[blank.id]
 
 
 def create_memory(writer: Writer, new: NewMemory) -> Memory:
     memory = _drafted(writer, new)
+    memory = held_by_policy(writer.caller, memory)
     lock_slots(writer, memory, memory.scope)
     changes = ChangeSet(links=[_subject_link(memory, subject.id) for subject in writer.gate.each(new.about)])
     save_settled(writer, changes, None, memory)

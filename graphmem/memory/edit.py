@@ -13,7 +13,7 @@ from graphmem.memory.slots import lock_slots, save_settled
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
-from graphmem.model.errors import Invalid, Stale
+from graphmem.model.errors import Invalid, LostRace, Stale
 from graphmem.model.memory import EDITED_BY, Authority, Kind, Memory, Status, Update
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.store import graph
@@ -26,9 +26,9 @@ _ARCHIVING = {"status": "archived"}
 
 
 def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> Memory:
-    before = _taken(writer, id_, kind, asked.scope)
-    if asked.version not in (None, before.version):
-        raise Stale(f"This memory is now at version {before.version}, not {asked.version}: read it again.")
+    before = taken(writer, id_, kind, asked.scope)
+    if asked.version not in (None, before.version) and not writer.proposing:
+        raise LostRace(f"This memory is now at version {before.version}, not {asked.version}: read it again.", id_)
     if problem := misplaced(asked, before.kind):
         raise Invalid(f"{problem}.")
     if before.kind is Kind.TURN and asked.model_dump(exclude={"version"}, exclude_defaults=True) != _ARCHIVING:
@@ -45,7 +45,7 @@ def patch(writer: Writer, id_: str, asked: Patch, kind: Kind | None = None) -> M
 
 
 def add_update(writer: Writer, id_: str, new: NewUpdate) -> Memory:
-    before = _taken(writer, id_, None, None)
+    before = taken(writer, id_)
     if before.kind not in (Kind.EVENT, Kind.PROCEDURE):
         raise Invalid(f"Only events and procedures take updates: change this {before.kind} with PATCH.")
     if problem := misplaced(new, before.kind):
@@ -58,7 +58,7 @@ def add_update(writer: Writer, id_: str, new: NewUpdate) -> Memory:
     return writer.saved[id_]
 
 
-def _taken(writer: Writer, id_: str, kind: Kind | None, destination: str | None) -> Memory:
+def taken(writer: Writer, id_: str, kind: Kind | None = None, destination: str | None = None) -> Memory:
     """The memory as it stands, once nothing else can change it or its slots."""
     seen = writer.gate.memory(id_, kind)
     lock_slots(writer, seen, writer.enter(seen.scope), writer.enter(destination or seen.scope))

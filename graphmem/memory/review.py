@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from graphmem.model.approval import needs_approval
 from graphmem.model.caller import Caller, Role
 from graphmem.model.errors import Forbidden
 from graphmem.model.memory import Authority, Memory, Status
@@ -19,6 +20,7 @@ def activated(writer: Writer, before: Memory, after: Memory) -> Memory:
             return _confirmed(after, writer.caller)
         case Status.PENDING:
             _require_independent_reviewer(writer, before, after)
+            writer.approved = True
             # With no reason of its own, it waits because its slot holds a value of higher authority.
             return replace(
                 released(after), status=Status.ACTIVE, authority=after.authority if before.held else Authority.REVIEWED
@@ -46,11 +48,15 @@ def _confirmed(memory: Memory, caller: Caller) -> Memory:
 def _require_independent_reviewer(writer: Writer, before: Memory, after: Memory) -> None:
     caller = writer.caller
     caller.require(Role.REVIEWER)
-    if _says_more(after, before):
+    if _says_more(after, before) or (after.scope != before.scope and needs_approval(caller, after.scope, after.kind)):
         raise Forbidden("A memory is not released by the request that rewords it: another reviewer must read it.")
+    require_independent(writer, before)
+
+
+def require_independent(writer: Writer, memory: Memory) -> None:
     earlier = None
-    for each in writer.authored(before.id):
-        if each.is_by(caller) and _says_more(each.memory, earlier):
+    for each in writer.authored(memory.id):
+        if each.is_by(writer.caller) and _says_more(each.memory, earlier):
             raise Forbidden("Whoever wrote a memory may not release it: another reviewer must.")
         earlier = each.memory
 

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from graphmem.model.caller import Role, common_grants
+from graphmem.model.caller import Role
+from graphmem.model.scopes import common_grants
 from graphmem.model.clock import now
 from graphmem.model.ids import new_id
 
@@ -20,6 +21,7 @@ class ApiKey(BaseModel, frozen=True):
     roles: list[Role]
     delegate: bool
     isolate: bool
+    pack: str | None = None  # the scope of the task pack that is all it opens
     created_at: datetime = Field(default_factory=now)
     expires_at: datetime | None = None
     revoked_at: datetime | None = None
@@ -41,7 +43,7 @@ class Person(BaseModel, frozen=True):
 
 def own_scope(key: ApiKey, user: str | None) -> str:
     if not user:
-        return f"agent:{key.agent}"
+        return key.pack or f"agent:{key.agent}"
     return f"user:{user}/{key.agent}" if key.isolate else f"user:{user}"
 
 
@@ -49,6 +51,8 @@ def rights(
     key: ApiKey, user: str | None, granted: list[Person], isolated: list[str]
 ) -> tuple[frozenset[str], frozenset[str]]:
     """The scopes and patterns to read and to write. A delegated key has only what the person is granted too."""
+    if key.pack:
+        return frozenset([key.pack]), frozenset([key.pack])
     reads, writes = frozenset(key.read + key.write), frozenset(key.write)
     if key.delegate:
         reads = common_grants(reads, (grant for person in granted for grant in person.read + person.write))

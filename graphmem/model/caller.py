@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Self
@@ -10,9 +10,8 @@ from typing import Self
 from graphmem.model.errors import Forbidden, Invalid
 from graphmem.model.ids import digest
 from graphmem.model.memory import Authority
-
-EVERYONE = "*"
-_LABEL = re.compile(r"(?! )[^*\x00-\x1f\x7f\ud800-\udfff]{1,300}(?<! )")
+from graphmem.model.policy import DEFAULT_POLICY, Policy
+from graphmem.model.scopes import PACK, covers
 
 
 class Role(StrEnum):
@@ -27,41 +26,6 @@ class Role(StrEnum):
 def space_of(tenant: str, scope: str, branch: str | None = None) -> str:
     """The opaque token that queries filter on."""
     return digest(tenant, branch or "main", scope)
-
-
-def checked_scope(scope: str) -> str:
-    if not _LABEL.fullmatch(scope):
-        raise Invalid(f"{scope[:60]!r} is not a scope: use a label such as org or team:sales, with no *.")
-    return scope
-
-
-def checked_grant(grant: str) -> str:
-    """A scope, or a pattern: the start of a scope followed by *."""
-    if grant != EVERYONE and not _LABEL.fullmatch(grant.removesuffix("*")):
-        raise Invalid(f"{grant[:60]!r} is not a scope or a pattern: use org, team:sales or customer:*.")
-    return grant
-
-
-def checked_name(name: str) -> str:
-    """A tenant, user or agent. It becomes part of a scope, where / and * have a meaning."""
-    if not _LABEL.fullmatch(name) or "/" in name or len(name) > 128:
-        raise Invalid(f"{name[:60]!r} cannot name a user, agent or tenant: use 1 to 128 characters, without / or *.")
-    return name
-
-
-def covers(grant: str, other: str) -> bool:
-    return other.startswith(grant[:-1]) if grant.endswith("*") else other == grant
-
-
-def common_grants(first: Iterable[str], second: Iterable[str]) -> frozenset[str]:
-    """What both hold: `customer:*` and `customer:acme` have `customer:acme` in common."""
-    a, b = frozenset(first), frozenset(second)
-    return _within(a, b) | _within(b, a)
-
-
-def _within(grants: frozenset[str], limits: frozenset[str]) -> frozenset[str]:
-    patterns = [limit for limit in limits if limit.endswith("*")]
-    return frozenset(each for each in grants if each in limits or any(covers(p, each) for p in patterns))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +43,7 @@ class Caller:
     conversation: str | None = None
     branch: str | None = None  # its id
     reason: str | None = None  # why it writes
+    policy: Policy = field(default=DEFAULT_POLICY, compare=False)
 
     @cached_property
     def spaces(self) -> list[str]:
@@ -93,12 +58,27 @@ class Caller:
     def name(self) -> str:
         return self.user or self.agent or ""
 
+    @property
+    def is_a_person(self) -> bool:
+        """With no agent between. The command line has no key."""
+        return bool(self.user) and not (self.agent and self.key)
+
+    def is_author(self, principal: str | None, agent: str | None) -> bool:
+        """A person is the same through any agent. An agent answers for what it wrote alone, and alone for all it wrote."""
+        return principal == self.principal if principal and self.principal else bool(agent) and agent == self.agent
+
     def narrowed(self, scopes: Iterable[str]) -> Self:
         return replace(self, reads=self.reads & frozenset(scopes))
 
+    def widened(self, scopes: Iterable[str]) -> Self:
+        return replace(self, reads=self.reads | frozenset(scopes))
+
+    def may_write(self, scope: str) -> bool:
+        return scope in self.writes or (not scope.startswith(PACK) and any(covers(x, scope) for x in self.writes))
+
     def writable(self, scope: str | None) -> str:
         scope = scope or self.own_scope
-        if scope not in self.writes and not any(covers(grant, scope) for grant in self.writes):
+        if not self.may_write(scope):
             raise Forbidden(f"This key may not write to the scope {scope}.")
         return scope
 

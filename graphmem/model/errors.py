@@ -4,8 +4,10 @@ GraphmemError
 ├── Invalid            the request or file is wrong
 ├── Unauthenticated    no usable key
 ├── Forbidden          the key lacks a scope or a role
+│   └── OverBudget     the write does not fit its agent's budget
 ├── NotFound           missing or hidden; the two are never told apart
 ├── Stale              the memory changed since it was read
+│   └── LostRace       and the request said which version it had read
 └── Unavailable        Neo4j cannot be reached
     └── SetupError     something on this machine needs mending first
 """
@@ -29,12 +31,22 @@ class Forbidden(GraphmemError):
     status = 403
 
 
+class OverBudget(Forbidden):
+    pass
+
+
 class NotFound(GraphmemError):
     status = 404
 
 
 class Stale(GraphmemError):
     status = 409
+
+
+class LostRace(Stale):
+    def __init__(self, message: str, memory: str) -> None:
+        super().__init__(message)
+        self.memory = memory
 
 
 class Unavailable(GraphmemError):

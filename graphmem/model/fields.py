@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from graphmem.model.caller import checked_scope
+from graphmem.model.scopes import checked_scope
 from graphmem.model.clock import instant
 
 

@@ -73,6 +73,7 @@ class Memory:
     status: Status = Status.ACTIVE
     version: int = 1
     commit: str = ""
+    branch: str | None = None  # on which this version was written
     recorded_at: datetime = field(default_factory=now)
     revised_at: datetime | None = None  # when this version was stored, unless it is the first
     valid_from: datetime | None = None  # None: for as long as we can tell
@@ -149,6 +150,10 @@ class Memory:
         return self.valid_from or self.recorded_at
 
     @property
+    def stored_at(self) -> datetime:
+        return self.revised_at or self.recorded_at
+
+    @property
     def local_time(self) -> datetime:
         """What "yesterday" is counted from."""
         return self.dated.astimezone(timezone(timedelta(seconds=self.offset or 0)))
@@ -177,6 +182,11 @@ class Memory:
         """A planned event, or an entity that starts next week, is known before then."""
         known_early = self.kind in (Kind.ENTITY, Kind.EVENT, Kind.TURN)
         return min(ticks(self.valid_from), ticks(self.recorded_at)) if known_early else ticks(self.valid_from)
+
+    @property
+    def believed(self) -> bool:
+        """At some time."""
+        return self.window() != (FOREVER, ALWAYS)
 
     @property
     def stub(self) -> "Stub":

@@ -15,6 +15,7 @@ SAME_AS = "SAME_AS"
 MAYBE_SAME_AS = "MAYBE_SAME_AS"
 NOT_SAME_AS = "NOT_SAME_AS"
 PREFERENCE = "preference"  # the type of a rule that is one
+IDENTITY = "identity"  # the type of the rule that says who an agent is
 SUBJECT_LINKS = (ABOUT, APPLIES_TO)
 RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, DERIVED_FROM, MAYBE_ABOUT, SAME_AS, MAYBE_SAME_AS, NOT_SAME_AS})
 RESERVED_LABELS = frozenset(
@@ -22,6 +23,7 @@ RESERVED_LABELS = frozenset(
     | {"Memory", "Version", "Passage", "Name", "Reference", "Commit", "Audit", "Receipt", "Lock"}
     | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
     | {"PastReference", "InferredProfile", "Upload", "UploadChunk"}
+    | {"TenantPolicy", "GraphBranch", "MemoryUsage", "AgentUsage", "Uncounted", "TaskPack", "ErasedKey", "ErasureKey"}
 )
 PEOPLE = frozenset(
     {"person", "contact", "user", "employee", "lead", "sales_agent", "patient", "人员", "联系人", "员工"}

@@ -18,10 +18,11 @@ from graphmem.recall.select import Selection, select
 from graphmem.recall.talk import Nominations, Talk, listen, nominate
 from graphmem.recall.wording import Wording
 from graphmem.recall.working import WorkingMemory, working_memory
-from graphmem.store.audit import record_read
+from graphmem.store.audit import UNKNOWN_VERSION
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
 from graphmem.store.search import Hit
+from graphmem.store.usage import record_recall
 from graphmem.text.embedder import Embedder
 from graphmem.text.tokens import count_tokens
 
@@ -30,18 +31,18 @@ def recall(database: Database, embedder: Embedder, caller: Caller, request: Reca
     caller = replace(caller, conversation=request.conversation or caller.conversation)
     reader = caller if request.scopes is None else caller.narrowed(request.scopes)
     question = understand(request.query)
-    gate = Gate(database.read, reader, request.as_of, with_ended=question.about_the_past)
+    gate = Gate(database.read, reader, request.as_of, question.about_the_past, request.known_at)
     scorer, chosen, working = _search(gate, embedder, question, request)
     wording = Wording(chosen, scorer.found.groups, scorer.asked, gate.moment)
     context = working.around(Composer(wording, scorer.found, request.room, request.limit), question)
     records = [*(x for entry in context.entries for x in entry.records), *(each.memory for each in context.fixtures)]
-    versions = {record.id: record.version for record in records}
-    return Recollection(
-        id=record_read(database, caller, "recall", versions, _named(context, chosen, scorer.found)),
-        context=context.text,
-        tokens=count_tokens(context.text),
-        items=list(_items(context, chosen)),
-    )
+    versions = dict.fromkeys(_named(context, chosen, scorer.found), UNKNOWN_VERSION)
+    versions |= {record.id: record.version for record in records}
+    items, tokens = list(_items(context, chosen)), count_tokens(context.text)
+    shown = {"items": [each.id for each in items], "scores": [each.score for each in items], "tokens": tokens}
+    view = {"as_of": request.as_of, "known_at": request.known_at, "drafted": [x.id for x in records if x.branch] or None}
+    id_ = record_recall(database, caller, versions, **shown, **view)
+    return Recollection(id=id_, context=context.text, tokens=tokens, items=items)
 
 
 def warm_up() -> None:

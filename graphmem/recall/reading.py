@@ -18,7 +18,6 @@ from graphmem.text.terms import HAN, HAN_RUN, terms
 
 _CAPITALISED = r"^[^\W\da-zß-ÿ_" + HAN + r"]"
 _NAME_TAGS = ("nr", "nt", "nz", "x")  # jieba's: person, organisation, other proper noun, unknown
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\d\.)(?<!\b[DM]r\.)\s|(?<=[。！？\n])")
 _GLUED = re.compile("([给请跟与对找问从在把被让帮]?)(.{2,}?)([要的是在说]?)")
 _lock = threading.Lock()  # a memory zone is shared by the whole pipeline
 
@@ -141,11 +140,6 @@ def _trimmed(run: list[Word]) -> list[Word]:
 @cache
 def _reader() -> _Reader:
     return _Reader()
-
-
-def sentences(text: str) -> list[str]:
-    """By punctuation alone, which is quick enough for a whole conversation."""
-    return [sentence for each in _SENTENCE_END.split(text) if (sentence := each.strip())]
 
 
 def read(text: str) -> Reading:

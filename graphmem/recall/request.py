@@ -31,10 +31,10 @@ class RecallRequest(Body):
     conversation: Line | None = Field(default=None, description="The one in which it is asked.")
     working_memory: bool = Field(default=True, description="Add that conversation's last turns, and a summary.")
     task: Line | None = Field(default=None, description="Add this saved task's plan and state.")
-    known_at: Moment | None = Field(default=None, description="Reserved; refused if given.")
+    known_at: Moment | None = Field(default=None, description="Answer from what had been stored by then.")
     rerank: bool | None = Field(default=None, description="Reserved; refused if true.")
 
-    @field_validator("known_at", "rerank")
+    @field_validator("rerank")
     @classmethod
     def _unsupported(cls, value: Any) -> Any:
         if value:

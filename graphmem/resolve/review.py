@@ -12,7 +12,7 @@ from graphmem.model.ids import digest
 from graphmem.model.memory import Kind, Link, Memory
 from graphmem.model.vocabulary import MAYBE_SAME_AS, NOT_SAME_AS, SAME_AS
 from graphmem.resolve.candidates import Candidate, agreement, packed
-from graphmem.resolve.scopes import may_write, scope_between
+from graphmem.resolve.scopes import scope_between
 from graphmem.store import graph, identity
 from graphmem.store.gate import Gate
 from graphmem.store.identity import TIES, Clusters
@@ -131,7 +131,7 @@ def _across(ties: list[Link], link: Link) -> list[Link]:
 
 def _questions(writer: Writer, ties: list[Link]) -> list[Link]:
     """The pending pairs that a decision answers too."""
-    return [each for each in ties if each.type == MAYBE_SAME_AS and may_write(writer.caller, each.scope)]
+    return [each for each in ties if each.type == MAYBE_SAME_AS and writer.caller.may_write(each.scope)]
 
 
 def _cut(gate: Gate, ties: list[Link], link: Link) -> list[Link]:

@@ -7,7 +7,10 @@ from graphmem.model.accounts import ApiKey, Person
 from graphmem.model.caller import Caller
 from graphmem.model.errors import NotFound
 from graphmem.model.ids import new_id
+from graphmem.model.policy import Policy
+from graphmem.model.scopes import PACK
 from graphmem.store import audit
+from graphmem.store.policies import policy_from
 from graphmem.store.database import Database
 from graphmem.store.properties import native
 from graphmem.store.queries import SYSTEM, Row, Run
@@ -19,12 +22,13 @@ class Credentials:
     person: Person | None
     everyone: Person | None
     isolated: list[str]  # the scopes in which isolated agents keep what they learn of the key's user
+    policy: Policy
 
 
 def credentials(database: Database, key_id: str, user: str | None) -> Credentials | None:
     for row in database.read(SYSTEM["credentials"], id=key_id, user=user):
         person, everyone = (Person.model_validate(row[name]) if row[name] else None for name in ("person", "everyone"))
-        return Credentials(_key(row), person, everyone, row["isolated"])
+        return Credentials(_key(row), person, everyone, row["isolated"], policy_from(row["policy"]))
     return None
 
 
@@ -76,10 +80,17 @@ def expand(database: Database, tenant: str, grants: Iterable[str]) -> frozenset[
     """The scopes that these grants stand for. A pattern stands for the scopes that were ever written to."""
     scopes = {grant for grant in grants if not grant.endswith("*")}
     if prefixes := [grant[:-1] for grant in grants if grant.endswith("*")]:
-        scopes |= {
-            row["name"] for row in database.read(SYSTEM["scopes_starting_with"], tenant=tenant, prefixes=prefixes)
-        }
+        scopes |= {name for name in _starting_with(database, tenant, prefixes) if not name.startswith(PACK)}
     return frozenset(scopes)
+
+
+def every_scope(database: Database, tenant: str) -> frozenset[str]:
+    """Task packs' too. It is for upkeep and erasure, which show nothing of what they read."""
+    return frozenset(_starting_with(database, tenant, [""]))
+
+
+def _starting_with(database: Database, tenant: str, prefixes: list[str]) -> list[str]:
+    return [row["name"] for row in database.read(SYSTEM["scopes_starting_with"], tenant=tenant, prefixes=prefixes)]
 
 
 def _key(row: Row) -> ApiKey:

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
+from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit, Revision
 from graphmem.model.clock import now, ticks
 from graphmem.model.memory import Link
+from graphmem.model.vocabulary import SUPERSEDES
 from graphmem.store import audit
 from graphmem.store.derived import Entries, entries
 from graphmem.store.properties import labels_of, link_properties, memory_row, reference_properties
@@ -15,9 +18,12 @@ from graphmem.text.screening import redact, screened
 
 
 class Batch:
-    def __init__(self, changes: ChangeSet, tenant: str, commit: Commit) -> None:
+    def __init__(self, changes: ChangeSet, caller: Caller, commit: Commit, at: datetime | None = None) -> None:
+        tenant = caller.tenant
+        # All of it counts as stored at one moment, so that no `known_at` falls between a value and what it replaced.
+        self.at = at or min((each.after.recorded_at for each in changes.revisions if not each.before), default=now())
         self.scopes = changes.scopes()
-        self.revisions = [_stamped(each, commit) for each in changes.revisions]
+        self.revisions = [_stamped(each, commit, caller.branch, self.at) for each in changes.revisions]
         self.created: dict[tuple[str, ...], list[Row]] = defaultdict(list)
         self.revised: list[Row] = []
         for each in sorted(self.revisions, key=lambda each: each.after.id):
@@ -30,22 +36,30 @@ class Batch:
         self.entries: Entries = entries(tenant, self.revisions)
         self.links: dict[str, list[Row]] = defaultdict(list)
         for link in _redacted(changes.links):
-            self.links[link.type].append(link_properties(link, tenant))
-        self.closed = [{"id": x.id, "start": x.start, "valid_to": at, "until": ticks(at)} for x, at in changes.closed]
+            self.links[link.type].append(link_properties(link, caller))
+        self.closed = [
+            {"id": x.id, "start": x.start, "space": caller.space(x.scope), "valid_to": at, "until": ticks(at)}
+            for x, at in changes.closed
+        ]
         self.withdrawn = [each.id for each in changes.withdrawn]
-        self.references = [reference_properties(each, tenant) for each in changes.references]
+        self.references = [reference_properties(each, caller) for each in changes.references]
         links = [*changes.links, *(link for link, _ in changes.closed)]
         self.link_ids = [link.id for link in links]
+        self.relinked = [link for link in links if link.type != SUPERSEDES]
         ends = dict.fromkeys((end for link in links for end in (link.start, link.end)), audit.UNKNOWN_VERSION)
         self.versions = ends | {each.after.id: each.after.version for each in self.revisions}
 
 
-def _stamped(revision: Revision, commit: Commit) -> Revision:
+def _stamped(revision: Revision, commit: Commit, branch: str | None, at: datetime) -> Revision:
     """Most writers have screened it already, as they need the result. None can store it unscreened."""
     before, after = revision.before, screened(revision.after)
     if before:
-        return Revision(before, replace(after, commit=commit.id, version=before.version + 1, revised_at=now()))
-    return Revision(None, after if after.commit == commit.id else replace(after, commit=commit.id))
+        at = max(at, before.stored_at)
+        return Revision(
+            before, replace(after, commit=commit.id, branch=branch, version=before.version + 1, revised_at=at)
+        )
+    is_stamped = (after.commit, after.branch) == (commit.id, branch)
+    return Revision(None, after if is_stamped else replace(after, commit=commit.id, branch=branch))
 
 
 def _redacted(links: list[Link]) -> Iterator[Link]:

@@ -1,12 +1,13 @@
 """Keeps passages, names and vectors in step with their memories."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache, lru_cache
 
 from graphmem.model.caller import space_of
 from graphmem.model.changes import Revision
-from graphmem.model.clock import now, ticks
+from graphmem.model.clock import FOREVER, now, ticks
 from graphmem.model.ids import digest
 from graphmem.model.memory import Memory
 from graphmem.store.properties import memory_from
@@ -15,6 +16,8 @@ from graphmem.text.describe import passages
 from graphmem.text.names import names_of
 
 ENDED = "ended"
+PAST = "p"  # after a space: where the passages and names of replaced versions are
+_STORED, _REPLACED = "x", "y"  # begin tags that no space or kind begins with
 MOST_EMBEDDED_AT_ONCE = 2  # passages; a write with more leaves the rest to the backlog
 
 Embed = Callable[[str], bytes]
@@ -25,30 +28,48 @@ def tenant_name_key(tenant: str, key: str) -> str:
     return f"{_shelf(tenant)}{key}"
 
 
+def name_keys(tenant: str, memories: Iterable[Memory]) -> list[list[str]]:
+    """The key and the memory of each name that these states have, which is how names are indexed."""
+    return [list(x) for x in {(tenant_name_key(tenant, key), each.id) for each in memories for key in names_of(each)}]
+
+
+def unknown_tags(known_at: datetime) -> list[str]:
+    """Lucene's ranges of the passages that were surely stored later, or replaced earlier."""
+    return [f"{{{_minute(_STORED, known_at)} TO {_STORED}z]", f"[{_REPLACED} TO {_minute(_REPLACED, known_at)}}}"]
+
+
 @dataclass(frozen=True)
 class Entries:
     """What search holds of some memories, before and after they change."""
 
-    stale: list[str]  # their ids
+    stale: list[Row]
     stale_names: list[Row]
     passages: list[tuple[Memory, str, Row]]  # each with its gist
     names: list[Row]
 
 
 def entries(tenant: str, revisions: list[Revision]) -> Entries:
-    stale = [each.before for each in revisions if each.before]
+    stale = [
+        (x.before, _retirement(x.before, x.after)) for x in revisions if x.before and x.before.branch == x.after.branch
+    ]
     findable = [(each.after, gate) for each in revisions if _findable(gate := _gate(each.after, tenant))]
     return Entries(
-        [memory.id for memory in stale],
-        [row for memory in stale for row in _name_rows(memory, _gate(memory, tenant), tenant)],
+        [row for _, row in stale],
+        [
+            {"key": name["key"], "memory": memory.id, "space": name["space"], "past": row["past"]}
+            for memory, row in stale
+            for name in _name_rows(memory, _gate(memory, tenant), tenant)
+        ],
         [(memory, gist, row) for memory, gate in findable for gist, row in _passage_rows(memory, gate)],
         [row for memory, gate in findable for row in _name_rows(memory, gate, tenant)],
     )
 
 
-def derive(run: Run, changed: Entries, embed: Embed | None, allowance: int = MOST_EMBEDDED_AT_ONCE) -> list[Memory]:
-    """Rewrite passages and names, and return the memories that still need vectors."""
-    vectors = _forget(run, changed)
+def derive(
+    run: Run, changed: Entries, embed: Embed | None, allowance: int = MOST_EMBEDDED_AT_ONCE, known: Iterable[Row] = ()
+) -> list[Memory]:
+    """Rewrite passages and names, and return the memories that still need vectors. `known` has gists' vectors."""
+    vectors = {row["gist"]: row["vector"] for row in (*known, *_retire(run, changed)) if row["vector"]}
     rows, waiting = [], {}
     for memory, gist, row in changed.passages:
         vector = vectors.get(row["gist"])
@@ -77,11 +98,17 @@ def vector_rows(memories: list[Memory], embed: Embed) -> list[Row]:
     ]
 
 
-def _forget(run: Run, changed: Entries) -> dict[str, bytes]:
+def _retirement(before: Memory, after: Memory) -> Row:
+    """A state that lasted only for part of one commit is not kept for search."""
+    past = _edition(before) if before.commit != after.commit else None
+    at = after.stored_at
+    return {"id": _passage_id(before, 0), "past": past, "replaced": ticks(at), "tag": _minute(_REPLACED, at)}
+
+
+def _retire(run: Run, changed: Entries) -> list[Row]:
     if changed.stale_names:
-        run(WRITE["remove_names"], rows=changed.stale_names)
-    removed = run(WRITE["remove_passages"], ids=changed.stale) if changed.stale else []
-    return {row["gist"]: row["vector"] for row in removed if row["vector"]}
+        run(WRITE["retire_names"], rows=changed.stale_names)
+    return run(WRITE["retire_passages"], rows=changed.stale) if changed.stale else []
 
 
 def _findable(gate: Row) -> bool:
@@ -90,12 +117,18 @@ def _findable(gate: Row) -> bool:
 
 def _gate(memory: Memory, tenant: str) -> Row:
     since, until = memory.window()
-    return {"memory": memory.id, "space": space_of(tenant, memory.scope), "since": since, "until": until}
+    gate = {"memory": memory.id, "space": space_of(tenant, memory.scope, memory.branch), "since": since, "until": until}
+    return gate | {"edition": _edition(memory)} if memory.branch else gate
 
 
 def _passage_rows(memory: Memory, gate: Row) -> list[tuple[str, Row]]:
-    tags = [gate["space"], memory.kind, *[ENDED] * (gate["until"] <= ticks(now()))]
-    shared = gate | {"kind": memory.kind, "tags": " ".join(tags)}
+    tags = [gate["space"], memory.kind, _minute(_STORED, memory.stored_at), *[ENDED] * (gate["until"] <= ticks(now()))]
+    shared = gate | {
+        "kind": memory.kind,
+        "tags": " ".join(tags),
+        "stored": ticks(memory.stored_at),
+        "replaced": FOREVER,
+    }
     return [
         (each.gist, shared | {"id": _passage_id(memory, place), "terms": each.terms, "gist": digest(each.gist)})
         for place, each in enumerate(passages(memory))
@@ -103,7 +136,16 @@ def _passage_rows(memory: Memory, gate: Row) -> list[tuple[str, Row]]:
 
 
 def _passage_id(memory: Memory, place: int) -> str:
-    return f"{memory.id}-{place}" if place else memory.id
+    lead = memory.id + _edition(memory) if memory.branch else memory.id
+    return f"{lead}-{place}" if place else lead
+
+
+def _edition(memory: Memory) -> str:
+    return f"~{memory.branch or ''}~{memory.version}"
+
+
+def _minute(prefix: str, moment: datetime) -> str:
+    return f"{prefix}{max(0, int(moment.timestamp()) // 60):010}"
 
 
 def _name_rows(memory: Memory, gate: Row, tenant: str) -> list[Row]:

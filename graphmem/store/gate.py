@@ -1,16 +1,21 @@
 """The read gate: every query that returns memory runs here, with the caller's spaces."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 
 from graphmem.model.caller import Caller
 from graphmem.model.clock import ALWAYS, now, ticks
 from graphmem.model.errors import NotFound
 from graphmem.model.memory import Kind, Memory
+from graphmem.store.derived import PAST
 from graphmem.store.properties import memory_from
 from graphmem.store.queries import READ, Row, Run
+from graphmem.store.views import viewed
+
+_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -21,15 +26,33 @@ class Gate:
     caller: Caller
     as_of: datetime | None = None
     with_ended: bool = False  # also what had stopped being true by then
+    known_at: datetime | None = None  # only what had been stored by then
 
     @cached_property
     def moment(self) -> datetime:
-        return self.as_of or now()
+        return self.as_of or self.known_at or now()
+
+    @property
+    def is_of_today(self) -> bool:
+        return not (self.as_of or self.known_at or self.with_ended)
+
+    @cached_property
+    def spaces(self) -> list[str]:
+        return self.caller.spaces + [space + PAST for space in self.caller.spaces if self.known_at]
 
     def ask(self, name: str, **parameters: object) -> list[Row]:
         at = ticks(self.moment)
-        after = ALWAYS if self.with_ended else at
-        return self._run(READ[name], spaces=self.caller.spaces, at=at, after=after, **parameters)
+        parameters |= {"spaces": self.spaces, "at": at, "after": ALWAYS if self.with_ended else at}
+        if not (self.known_at or self.caller.branch):
+            return self._run(READ[name], **parameters)
+        known = self.known_at or _END_OF_TIME
+        return self._run(
+            viewed(name), known=known, known_ticks=ticks(known), branch=self.caller.branch or "", **parameters
+        )
+
+    def ask_as_stored(self, name: str, **parameters: object) -> list[Row]:
+        """Within the same spaces, but with a branch's nodes beside main's instead of in their place."""
+        return self._run(READ[name], spaces=self.caller.spaces, branch=self.caller.branch, **parameters)
 
     def memory(self, id_: str, kind: Kind | None = None) -> Memory:
         """A hidden memory answers exactly as a missing one."""
@@ -56,7 +79,15 @@ class Gate:
 
     def versions(self, ids: list[str]) -> list[Memory]:
         """Earlier versions, oldest first."""
-        return [memory_from(row["memory"]) for row in self.ask("versions", ids=ids)] if ids else []
+        return [version for history in self.histories(ids).values() for version in history[:-1]]
+
+    def histories(self, ids: list[str]) -> dict[str, list[Memory]]:
+        """Each memory's versions, oldest first. On a branch, main's end where the branch's begin."""
+        found = defaultdict(list)
+        for each in (memory_from(row["memory"]) for row in (self.ask("versions", ids=ids) if ids else [])):
+            if each.stored_at <= (self.known_at or _END_OF_TIME):
+                found[each.id].append(each)
+        return {id_: _one_line(versions) for id_, versions in found.items()}
 
     def restored(self, nodes: Iterable[Row]) -> list[Memory]:
         """These nodes as memories, with the content that they had at the moment asked about."""
@@ -65,3 +96,8 @@ class Gate:
             return memories
         versions = self.versions([each.id for each in memories if each.state_from and each.state_from > moment])
         return [each.as_of(moment, [version for version in versions if version.id == each.id]) for each in memories]
+
+
+def _one_line(versions: list[Memory]) -> list[Memory]:
+    fork = min((each.version for each in versions if each.branch), default=None)
+    return [each for each in versions if each.branch or not fork or each.version < fork]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 
-from graphmem.model.caller import Caller, space_of
+from graphmem.model.caller import Caller
 from graphmem.model.changes import Commit
 from graphmem.model.ids import digest
 from graphmem.store.database import Database
@@ -25,10 +25,11 @@ def unfinished_commit(database: Database, fingerprint: str) -> tuple[str, dateti
 
 def confirm_records(database: Database, caller: Caller, rows: Sequence[tuple[str, int, str]], at: datetime) -> None:
     """Each row is a record's id and version, and the digest of the row that agreed with it."""
-    database.write(WRITE["confirm_records"], rows=list(map(list, rows)), at=at, spaces=caller.spaces)
+    spaces = list(map(caller.space, caller.reads))  # a branch leaves main's as they are
+    database.write(WRITE["confirm_records"], rows=list(map(list, rows)), at=at, spaces=spaces)
 
 
 def save_profile(database: Database, caller: Caller, commit: Commit, scope: str, **profile: str | None) -> None:
     """`profile` is its source, title and text."""
-    space = space_of(caller.tenant, caller.writable(scope))
-    database.write(WRITE["save_inferred_profile"], space=space, commit=commit.id, **profile)
+    space = caller.space(caller.writable(scope))
+    database.write(WRITE["save_inferred_profile"], space=space, branch=caller.branch, commit=commit.id, **profile)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from graphmem.model.caller import Caller, space_of
+from graphmem.model.caller import Caller
 from graphmem.model.clock import now
 from graphmem.model.ids import new_id
 from graphmem.model.memory import Memory
@@ -35,7 +35,7 @@ def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None
     """A job holds one space's memories, so that a caller's backlog counts nothing hidden."""
     by_space = defaultdict(list)
     for memory in memories:
-        by_space[space_of(caller.tenant, memory.scope)].append(memory.id)
+        by_space[caller.space(memory.scope)].append(memory.id)
     shared = _due_now(caller, kind)
     rows = [
         shared | {"id": new_id(), "space": space, "memories": ids[i : i + MEMORIES_IN_A_JOB]}
@@ -48,7 +48,7 @@ def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None
 
 def enqueue_import(run: Run, caller: Caller, upload: str) -> None:
     """Its memories are not known yet, so the upload stands for them: it counts as one in its submitter's backlog."""
-    own = {"id": upload, "space": space_of(caller.tenant, caller.own_scope), "memories": [upload]}
+    own = {"id": upload, "space": caller.space(caller.own_scope), "memories": [upload]}
     run(SYSTEM["enqueue_jobs"], rows=[_due_now(caller, IMPORT) | own])
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphmem.model.caller import space_of
 from graphmem.model.memory import Memory
 from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
@@ -23,20 +22,19 @@ class Known:
 
 def alike(gate: Gate, scope: str, gists: Iterable[Sequence[str]], holders: list[str], ids: list[str]) -> list[Known]:
     """What shares terms with each of these gists, what has one of these holders, and these memories themselves."""
-    space = space_of(gate.caller.tenant, scope)
+    within = gate.caller.narrowed([scope]).spaces
     searches = [
-        {"query": f"+_likeness:{space}^0 +_likeness:({' '.join(safe)})", "terms": safe}
+        {"query": f"+_likeness:({' '.join(within)})^0 +_likeness:({' '.join(safe)})", "terms": safe}
         for gist in gists
         if (safe := safe_terms(gist))
     ]
-    rows = gate.ask("alike", space=space, searches=searches, holders=holders, ids=ids, limit=LIKEST)
+    rows = gate.ask("alike", scope=scope, within=within, searches=searches, holders=holders, ids=ids, limit=LIKEST)
     return [Known(memory_from(row["memory"]), row["subjects"]) for row in rows[0]["known"]]
 
 
 def runs(gate: Gate, scope: str, signatures: list[str]) -> dict[str, list[str]]:
     """By signature, some of the turns in which that sequence of tool calls succeeded."""
-    space = space_of(gate.caller.tenant, scope)
-    rows = gate.ask("runs", space=space, signatures=signatures, limit=LIKEST) if signatures else []
+    rows = gate.ask("runs", scope=scope, signatures=signatures, limit=LIKEST) if signatures else []
     return {row["signature"]: row["turns"] for row in rows}
 
 

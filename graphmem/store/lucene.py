@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from graphmem.model.memory import Kind
-from graphmem.store.derived import ENDED
+from graphmem.store.derived import ENDED, unknown_tags
 from graphmem.store.gate import Gate
 
 # Lucene refuses more than 1,024 clauses.
@@ -22,9 +22,10 @@ def searches(gate: Gate, terms: Iterable[str], kinds: Iterable[Kind], *, every_t
     """Queries that together cover the caller's spaces. With no terms or no spaces there are none."""
     wanted = " ".join(f"+{term}" if every_term else term for term in safe_terms(terms))
     chosen = set(kinds)
-    unwanted = [kind.value for kind in Kind if kind not in chosen] + [ENDED] * (not gate.as_of and not gate.with_ended)
+    unwanted = [kind.value for kind in Kind if kind not in chosen] + [ENDED] * gate.is_of_today
+    unwanted += unknown_tags(gate.known_at) if gate.known_at else []
     exclusions = "".join(f" -tags:{tag}" for tag in unwanted)
-    spaces = gate.caller.spaces if wanted else []
+    spaces = gate.spaces if wanted else []
     return [
         f"+tags:({' '.join(spaces[i : i + SPACES_IN_A_SEARCH])})^0 +terms:({wanted}){exclusions}"
         for i in range(0, len(spaces), SPACES_IN_A_SEARCH)

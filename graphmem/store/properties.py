@@ -10,11 +10,12 @@ from typing import Any
 from neo4j.time import Date, DateTime
 from pydantic import BaseModel
 
-from graphmem.model.caller import space_of
+from graphmem.model.caller import Caller, space_of
 from graphmem.model.clock import ALWAYS, FOREVER, ticks
 from graphmem.model.ids import digest
 from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Reference, Status, Stub, Update
 from graphmem.model.turns import Decision, Speaking, ToolCall
+from graphmem.model.usage import agent_of, size_of
 from graphmem.model.vocabulary import MAYBE_ABOUT, MAYBE_SAME_AS, NOT_SAME_AS, label_for
 from graphmem.store.queries import Row
 
@@ -29,7 +30,8 @@ _TIMES_AS_TEXT = frozenset({"_recorded_at", "_valid_from", "_state_from", "_expo
 def memory_row(memory: Memory, tenant: str) -> Row:
     """Its properties, with the times apart. What Neo4j cannot hold, such as a map, is JSON and listed in `_json`."""
     since, until = memory.window()
-    plain: Row = {"name": memory.name, "_space": space_of(tenant, memory.scope), "_since": since, "_until": until}
+    space = space_of(tenant, memory.scope, memory.branch)
+    plain: Row = {"name": memory.name, "_space": space, "_since": since, "_until": until}
     plain["_dated"] = ticks(memory.dated)
     plain |= {
         key: value for key, value in zip(_OWN, _own_values(memory), strict=True) if value is not None and value != ()
@@ -39,6 +41,10 @@ def memory_row(memory: Memory, tenant: str) -> Row:
         plain |= {"_state": memory.state, "_open": memory.open, "_priority": memory.priority}
     if memory.gist and memory.status not in (Status.SUPERSEDED, Status.ARCHIVED):
         plain["_likeness"] = " ".join([plain["_space"], *memory.gist])
+    if memory.status is Status.PENDING or (memory.contested and memory.status is Status.ACTIVE):
+        plain["_awaits"] = space
+    if agent_of(memory.scope):
+        plain["_size"] = size_of(memory)
     if memory.role:
         plain |= {f"_{name}": as_json(parts) for name in _PARTS if (parts := getattr(memory, name))}
     free = memory.attributes if memory.value is None else {**memory.attributes, "_value": memory.value}
@@ -72,9 +78,11 @@ def labels_of(memory: Memory) -> tuple[str, ...]:
     return (memory.kind.title(), label_for(memory.type)) if memory.type else (memory.kind.title(),)
 
 
-def link_properties(link: Link, tenant: str) -> Row:
+def link_properties(link: Link, caller: Caller) -> Row:
     """A doubt or a denial is no statement about the world, so its window is empty and ordinary reads pass it by."""
-    gate: Row = {"_space": space_of(tenant, link.scope), "_since": ticks(link.valid_from), "_until": FOREVER}
+    gate: Row = {"_space": caller.space(link.scope), "_since": ticks(link.valid_from), "_until": FOREVER}
+    if caller.branch:
+        gate["_branch"] = caller.branch
     if link.type in (MAYBE_SAME_AS, NOT_SAME_AS, MAYBE_ABOUT):
         gate |= {"_since": FOREVER, "_until": ALWAYS, "_status": Status.PENDING if link.type == MAYBE_SAME_AS else None}
     stated = {key: value for key, name in _LINK.items() if (value := getattr(link, name)) is not None}
@@ -93,11 +101,11 @@ def neighbour_from(row: Row) -> Neighbour:
     return Neighbour(link_from(row["link"]), stub_from(row["other"]))
 
 
-def reference_properties(reference: Reference, tenant: str) -> Row:
+def reference_properties(reference: Reference, caller: Caller) -> Row:
     row = {name: value for name in _REFERENCE if (value := getattr(reference, name)) is not None and value != ()}
     row |= {"valid_from": _text(reference.valid_from), "exported_at": _text(reference.exported_at)}
-    waiting_in = digest(tenant, reference.source) if reference.waiting else None
-    return row | {"space": space_of(tenant, reference.scope), "waiting_in": waiting_in}
+    waiting_in = digest(caller.tenant, reference.source) if reference.waiting else None
+    return row | {"space": caller.space(reference.scope), "branch": caller.branch, "waiting_in": waiting_in}
 
 
 def reference_from(properties: Row) -> Reference:

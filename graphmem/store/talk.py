@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from graphmem.model.caller import space_of
 from graphmem.model.clock import FOREVER, now, ticks
 from graphmem.model.memory import Kind, Memory, Stub
 from graphmem.model.turns import Speaking
@@ -58,7 +57,7 @@ class Ticket:
 
 
 def bearings(gate: Gate, own_scope: str | None) -> Bearings:
-    own = [space_of(gate.caller.tenant, own_scope)] if own_scope and own_scope in gate.caller.reads else []
+    own = gate.caller.narrowed([own_scope]).spaces if own_scope else []
     (row,) = gate.ask("bearings", own=own, entity=gate.caller.entity or "", limit=MOST_PINNED)
     return Bearings(row["has_turns"], row["has_own"], gate.restored(row["pinned"]))
 

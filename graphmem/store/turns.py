@@ -33,15 +33,24 @@ class Thread:
     tenant: str
     scope: str
     conversation: str
+    branch: str | None = None
 
     @property
     def id(self) -> str:
         """Also the id of its job and of its lock."""
-        return digest(space_of(self.tenant, self.scope), self.conversation)
+        return digest(self.space, self.conversation)
+
+    @property
+    def space(self) -> str:
+        return space_of(self.tenant, self.scope, self.branch)
+
+    def id_of(self, turn_id: str) -> str:
+        """The turn's id as a memory."""
+        return digest(self.id, turn_id)[:24]
 
     @property
     def parameters(self) -> Row:
-        return {"conversation": self.conversation, "space": space_of(self.tenant, self.scope)}
+        return {"conversation": self.conversation, "space": self.space}
 
 
 @dataclass(frozen=True)
@@ -56,8 +65,8 @@ class PostingWriter(Writer):
     """Leaves the turns' vectors to the learner."""
 
     def queue(self, thread: Thread, ids: list[str], due: datetime) -> None:
-        job = {"id": thread.id, "kind": jobs.LEARN, "tenant": thread.tenant, "space": thread.parameters["space"]}
-        self._run(WRITE["queue_turns"], job=job | {"memories": ids, "due": due, "attempts": 0})
+        job = {"id": thread.id, "kind": jobs.LEARN, "tenant": thread.tenant, "space": thread.space}
+        self._run(WRITE["queue_turns"], job=job | {"branch": thread.branch, "memories": ids, "due": due, "attempts": 0})
 
     def _derive(self, batch: Batch) -> None:
         derive(self._run, batch.entries, None)
@@ -116,9 +125,10 @@ def posted(gate: Gate, thread: Thread, ids: list[str]) -> tuple[dict[str, Memory
 
 def find_thread(gate: Gate, conversation: str, scope: str | None = None) -> Thread | None:
     """With no scope named, the caller's own comes first."""
-    scopes = [row["scope"] for row in gate.ask("conversation_scopes", conversation=conversation)]
-    wanted = [scope] if scope else [gate.caller.own_scope, *scopes]
-    return next((Thread(gate.caller.tenant, each, conversation) for each in wanted if each in scopes), None)
+    rows = gate.ask("conversation_scopes", conversation=conversation)
+    threads = [Thread(gate.caller.tenant, row["scope"], conversation, row["branch"]) for row in rows]
+    wanted = [each for each in threads if scope in (None, each.scope)]
+    return min(wanted, key=lambda each: each.scope != gate.caller.own_scope, default=None)
 
 
 def list_turns(gate: Gate, thread: Thread, paging: Paging) -> Listing[Memory]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
-from graphmem.model.clock import ALWAYS, now
+from graphmem.model.clock import ALWAYS
 from graphmem.model.memory import Link, Reference
-from graphmem.store.batch import Batch
 from graphmem.store.commits import PastReference, StoredCommit
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed
@@ -69,12 +68,12 @@ class UndoWriter(Writer):
         """A retracted link was never true. It is closed already, or the change set closes it."""
         if self._dry_run or not (changes or retracted):
             return
-        batch = Batch(changes, self.caller.tenant, self.commit)
+        batch = self.batch(changes)
         batch.scopes |= {link.scope for link in retracted}
         batch.link_ids = list(dict.fromkeys([*batch.link_ids, *(link.id for link in retracted)]))
         self.send(batch)
         rows = [{"id": link.id, "start": link.start} for link in retracted]
-        self._run(WRITE["retract_links"], rows=rows, revert=self.commit.id, never=ALWAYS, now=now())
+        self._run(WRITE["retract_links"], rows=rows, revert=self.commit.id, never=ALWAYS, now=batch.at)
 
     def withdraw(self, references: Sequence[Reference]) -> None:
         """Scope by scope, as another scope's reference can have the same id."""

@@ -8,7 +8,7 @@ from typing import IO
 
 from pydantic import BaseModel
 
-from graphmem.model.caller import Caller, Role, space_of
+from graphmem.model.caller import Caller, Role
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid, NotFound, Stale, Unavailable
 from graphmem.model.ids import digest, new_id
@@ -37,6 +37,8 @@ class Upload(BaseModel, frozen=True):
     agent: str | None = None
     key: str
     conversation: str | None = None
+    branch: str | None = None
+    reason: str | None = None
     status: Stage
     request: str  # JSON
     names: list[str]
@@ -147,7 +149,7 @@ class _Receipt:
 
     @property
     def _id(self) -> str:
-        return digest(space_of(self.caller.tenant, self.caller.own_scope), self.caller.agent, self.key)
+        return digest(self.caller.space(self.caller.own_scope), self.caller.agent, self.key)
 
     @property
     def _fingerprint(self) -> str:
@@ -157,7 +159,7 @@ class _Receipt:
 
 def _store(database: Database, caller: Caller, submission: Submission) -> str:
     id_, deadline = new_id(), now() + TIME_TO_STORE
-    who = audit.author(caller) | {"submitter": _submitter(caller), "grants": grants_of(caller)}
+    who = audit.author(caller) | {"submitter": _submitter(caller), "grants": grants_of(caller), "reason": caller.reason}
     what = {"id": id_, "request": submission.request, "names": submission.names, "sizes": submission.sizes}
     when = {"submitted_at": now(), "expires_at": deadline, "sweep_at": deadline}
     database.append(SYSTEM["begin_upload"], upload=who | what | when)

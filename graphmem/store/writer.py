@@ -1,29 +1,33 @@
 """The write path: one transaction writes a change, its history, its search entries and its audit record."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import TypeVar
 
 from pydantic import BaseModel
 
-from graphmem.model.caller import Caller, space_of
+from graphmem.model import approval
+from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
 from graphmem.model.errors import Forbidden, Invalid, Stale
 from graphmem.model.ids import digest
 from graphmem.model.memory import Memory
 from graphmem.model.vocabulary import RESERVED_LINKS
-from graphmem.store import audit, jobs
+from graphmem.store import audit, budgets, jobs
 from graphmem.store.batch import Batch
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed, derive
 from graphmem.store.gate import Gate
 from graphmem.store.properties import memory_from
-from graphmem.store.queries import SYSTEM, WRITE, Run, T
+from graphmem.store.queries import SYSTEM, WRITE, Row, Run, T
 
 # Neo4j has room for about 65,000 edge types. Past this many, a new type is kept in `_type` alone.
 MOST_LINK_TYPES = 2000
 OVERFLOW_LINK_TYPE = "RELATED_TO"
+# An import has a role and a preview, the learner holds what it learns, and the rest are a reviewer's or the policy's.
+NEEDS_NO_APPROVAL = frozenset({"import", "conversation", "review", "merge", "forget", "pack", "erase"})
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -37,8 +41,7 @@ class Authored:
     agent: str | None
 
     def is_by(self, caller: Caller) -> bool:
-        """A person is the same through any agent. An agent alone answers for all that it wrote, for whomever."""
-        return self.principal == caller.principal if caller.principal else self.agent == caller.agent
+        return caller.is_author(self.principal, self.agent)
 
 
 class Writer:
@@ -50,6 +53,9 @@ class Writer:
         self.entered: set[str] = set()
         self.scopes: set[str] = set()  # those of them in which something changed
         self.saved: dict[str, Memory] = {}
+        self.approved = commit.action.partition(".")[0] in NEEDS_NO_APPROVAL
+        self.proposing = False  # on a branch that a reviewer will read, so no version that was read is stale
+        self._at: datetime | None = None
         self._run = run
         self._link_types = link_types
         self._embed = embed
@@ -61,7 +67,9 @@ class Writer:
 
     def enter(self, scope: str | None) -> str:
         """Require the right to write there. A scope that only a pattern covers may be new, so it is opened to read."""
-        self.entered.add(scope := self.caller.writable(scope))
+        if (scope := self.caller.writable(scope)) not in self.entered and budgets.budget_of(self.caller, scope):
+            self.lock(digest(self.caller.tenant, "budget", scope))
+        self.entered.add(scope)
         if scope not in self.caller.reads:
             self.caller = replace(self.caller, reads=self.caller.reads | {scope})
         return scope
@@ -75,37 +83,74 @@ class Writer:
 
     def authored(self, id_: str) -> list[Authored]:
         """Oldest first."""
-        rows = self._run(WRITE["authored_versions"], id=id_)
+        rows = self._run(WRITE["authored_versions"], id=id_, branch=self.caller.branch)
         return [Authored(memory_from(row["memory"]), row["principal"], row["agent"]) for row in rows]
 
     def apply(self, changes: ChangeSet) -> None:
         if changes:
-            self.send(Batch(changes, self.caller.tenant, self.commit))
+            self.send(self.batch(changes))
+
+    def batch(self, changes: ChangeSet) -> Batch:
+        return Batch(changes, self.caller, self.commit, self._at)
 
     def send(self, batch: Batch) -> None:
-        self.scopes |= set(map(self.enter, batch.scopes))
+        for scope in sorted(batch.scopes):
+            self.enter(scope)
+        if not self.approved:
+            self._require_approval(batch)
+        self._store(batch)
+        for scope, new in budgets.grown(self.caller, batch.revisions).items():
+            self.make_room(scope, new)
+
+    def make_room(self, scope: str, new: Collection[str] = ()) -> None:
+        def store(changes: ChangeSet) -> None:
+            if changes:
+                self._store(self.batch(changes))
+
+        budgets.make_room(self.gate, self.enter(scope), new, store)
+
+    def _require_approval(self, batch: Batch) -> None:
+        approval.require_reviewed_identity(self.caller, batch.revisions)
+        if self.caller.policy.approval:
+            revised = {each.after.id for each in batch.revisions}
+            links = [link for link in batch.relinked if link.start not in revised]
+            starts = self.gate.memories({link.start for link in links})
+            approval.require_approved(self.caller, batch.revisions, [(x, starts[x.start]) for x in links if x.start in starts])
+
+    def _store(self, batch: Batch) -> None:
+        self.scopes |= batch.scopes
+        self._at = batch.at
+        if self.caller.branch and not self._run(WRITE["lock_branch"], id=self.caller.branch):
+            raise Stale("This branch has been dropped, or waits for review.")
         for labels, rows in batch.created.items():
-            self._run(WRITE["create_memories"], labels=list(labels), rows=rows)
-        if batch.revised and self._run(WRITE["revise_memories"], rows=batch.revised)[0]["revised"] < len(batch.revised):
+            self._create(list(labels), rows)
+        if batch.revised and self._revise(batch.revised) < len(batch.revised):
             raise Stale("A memory changed while this was being written; try again.")
         self._relink(batch)
         self._derive(batch)
         self.saved |= {each.after.id: each.after for each in batch.revisions}
         self._record(batch)
 
+    def _create(self, labels: list[str], rows: list[Row]) -> None:
+        self._run(WRITE["create_memories"], labels=labels, rows=rows)
+
+    def _revise(self, rows: list[Row]) -> int:
+        branch = self.caller.branch
+        queries = ["revise_memories", *["draft_memories"] * bool(branch)]
+        return sum(self._run(WRITE[name], rows=rows, branch=branch or "")[0]["revised"] for name in queries)
+
     def _derive(self, batch: Batch) -> None:
         jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed))
 
     def _relink(self, batch: Batch) -> None:
-        stamp = {"commit": self.commit.id, "now": now()}
+        stamp, branch = {"commit": self.commit.id, "now": batch.at}, self.caller.branch
         if batch.closed:
-            self._run(WRITE["close_links"], rows=batch.closed, **stamp)
+            self._run(WRITE["close_links"], rows=batch.closed, branch=branch, **stamp)
         for type_, rows in batch.links.items():
             self._run(WRITE["create_links"], type=self._edge_type(type_), rows=rows, **stamp)
         if batch.withdrawn:
-            self._run(
-                WRITE["withdraw_references"], ids=batch.withdrawn, commit=self.commit.id, spaces=self.caller.spaces
-            )
+            query = WRITE["hide_references" if branch else "withdraw_references"]
+            self._run(query, ids=batch.withdrawn, commit=self.commit.id, branch=branch, spaces=self.caller.spaces)
         if batch.references:
             self._run(WRITE["save_references"], rows=batch.references, commit=self.commit.id)
 
@@ -120,10 +165,10 @@ class Writer:
         about = {"id": commit.id, "action": commit.action, "status": "open" if commit.batched else "done", "at": now()}
         self._run(
             WRITE["record_commit"],
-            commit=audit.author(self.caller) | about | dict(commit.details),
+            commit=audit.author(self.caller) | about | {"reason": self.caller.reason} | dict(commit.details),
             audit=audit.entry(self.caller, commit.action, batch.versions, commit=commit.id, links=batch.link_ids),
             scopes=scopes,
-            spaces=[space_of(self.caller.tenant, scope) for scope in scopes],
+            spaces=list(map(self.caller.space, scopes)),
         )
 
 
@@ -160,11 +205,11 @@ class Request:
 
     def _once(self, run: Run, writer: Writer, answer_type: type[Answer], work: Callable[[Writer], Answer]) -> Answer:
         caller = self.caller
-        id_ = digest(space_of(caller.tenant, caller.own_scope), caller.agent, self.idempotency_key)
+        id_ = digest(caller.space(caller.own_scope), caller.agent, self.idempotency_key)
         receipt = run(WRITE["take_receipt"], id=id_, now=now())[0]
         if receipt["request"] is None:
             answer = work(writer)
-            kept = {"spaces": [space_of(caller.tenant, s) for s in writer.entered], "memories": list(writer.saved)}
+            kept = {"spaces": list(map(caller.space, writer.entered)), "memories": list(writer.saved)}
             run(WRITE["fill_receipt"], id=id_, request=self.fingerprint, response=answer.model_dump_json(), **kept)
             return answer
         if receipt["request"] != self.fingerprint:

@@ -34,7 +34,9 @@ class Workplace:
     def run(self) -> tuple[Caller, str, str | None, Path | None]:
         """Whom it ran as, its report, its commit, and the download of its rejected rows."""
         database, upload = self.attempt.database, self.upload
-        caller = replace(key_holder(database, upload.key), conversation=upload.conversation)
+        caller = replace(
+            key_holder(database, upload.key), **upload.model_dump(include={"conversation", "branch", "reason"})
+        )
         request = UploadRequest.model_validate_json(upload.request)
         # Dated by its upload, so that a job that runs late cannot pass for the newer export.
         options = request.options.model_copy(update={"exported_at": request.options.exported_at or upload.submitted_at})

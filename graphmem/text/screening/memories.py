@@ -38,6 +38,10 @@ def released(memory: Memory) -> Memory:
     return replace(memory, held=None, cleared=tuple(map(digest, _instructions(memory))))
 
 
+def adds_instructions(before: Memory, after: Memory) -> bool:
+    return not _instructions(after).keys() <= _instructions(before).keys()
+
+
 def wording(memory: Memory) -> list[str]:
     """Every text in it that a reader may be shown."""
     texts = [memory.text, memory.name, *memory.steps, *memory.aliases, *memory.identifiers, *memory.attributes]

@@ -1,0 +1,39 @@
+// The review queue. memories.cypher explains the gate's parameters and the paging.
+
+// name: review_queue
+// Oldest first: memories that are pending or contested, writes that are held on a branch, and doubtful duplicates.
+// A quarantined turn is listed only while it is kept.
+CALL () {
+  MATCH (m:Memory)
+  WHERE m._awaits IN $spaces AND ($id IS NULL OR m._id = $id) AND NOT coalesce(m._expires_at <= $moment, false)
+    AND (m._status = 'pending' OR EXISTS {
+      MATCH (rival:Memory {_topic: m._topic})
+      WHERE rival._space = m._space AND rival._until > $at AND rival._dated <= m._dated AND rival <> m
+    })
+  RETURN m._id AS id, coalesce(m._revised_at, m._recorded_at) AS at, m AS subject, 'memory' AS what,
+         CASE WHEN m._held STARTS WITH $quarantined THEN 'quarantined' WHEN m._held IS NULL THEN 'conflict' ELSE 'held' END AS matter
+  UNION ALL
+  MATCH (b:GraphBranch)
+  WHERE b.tenant = $tenant AND b.matter IS NOT NULL AND b.status = 'held' AND ($id IS NULL OR b.id = $id)
+    AND all(space IN b.spaces WHERE space IN $spaces)
+    AND NOT EXISTS { MATCH (m:Memory {_id: b.memory}) WHERE m._branch IS NULL AND NOT m._space IN $spaces }
+  RETURN b.id AS id, b.held_at AS at, b AS subject, 'branch' AS what, b.matter AS matter
+  UNION ALL
+  MATCH (m)-[r:MAYBE_SAME_AS]->(other)
+  WHERE ($id IS NULL OR r._id = $id) AND r._space IN $spaces
+    AND all(each IN [m, other] WHERE each._space IN $spaces AND each._until > $at)
+  RETURN r._id AS id, r._recorded_at AS at, r AS subject, 'link' AS what, 'duplicate' AS matter
+}
+FILTER size($matters) = 0 OR matter IN $matters
+WITH [at.epochSeconds * 1000000 + at.microsecond, id] AS place, {id: id, at: at, what: what, matter: matter, subject: subject} AS item
+FILTER $count OR $cursor IS NULL OR place > $cursor
+WITH place, item ORDER BY place LIMIT $reach
+WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, item] END)[..$limit] AS rows
+RETURN total, COLLECT {
+  UNWIND rows AS row
+  WITH row[0] AS place, row[1] AS item, properties(row[1].subject) AS subject
+  OPTIONAL MATCH (c:Commit {id: subject._commit})
+  OPTIONAL MATCH (p:Principal {id: CASE item.what WHEN 'branch' THEN subject.principal ELSE c.principal END})
+  RETURN {place: place, item: item {.*, subject: subject, user: p.user,
+                                    agent: CASE item.what WHEN 'branch' THEN subject.agent ELSE c.agent END}} ORDER BY place
+} AS page

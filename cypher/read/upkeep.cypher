@@ -1,0 +1,39 @@
+// What budgets, forgetting and curation look at. memories.cypher explains the gate's parameters.
+
+// name: budgeted_characters
+// Expired and superseded values take no room. `_size` is kept only in agents' own scopes.
+MATCH (m:Memory)
+WHERE m._space = $space AND $space IN $spaces AND m._kind IN ['entity', 'event', 'rule', 'procedure', 'fact']
+  AND m._size > 0 AND (m._status = 'probation' OR m._until > $at)
+RETURN sum(m._size) AS characters, collect(m._id) AS ids
+
+// name: unimported
+// What holds or is on probation, and is neither a turn nor from an import.
+MATCH (m:Memory)
+WHERE m._space = $space AND $space IN $spaces AND m._kind IN ['event', 'rule', 'procedure', 'fact']
+  AND m._record_key IS NULL AND (m._status = 'probation' OR (m._status = 'active' AND m._until > $at))
+RETURN collect(m._id) AS ids
+
+// name: uses
+// Recalls that the worker has not counted yet are counted here.
+LET recent = COLLECT {
+  MATCH (a:Uncounted) WHERE a.tenant = $tenant AND a.branch IS NULL
+  UNWIND a.items AS id
+  FILTER id IN $ids
+  WITH id, count(*) AS recalls, max(a.at) AS at
+  RETURN [id, recalls, at]
+}
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces
+OPTIONAL MATCH (u:MemoryUsage {memory: id})
+LET lately = head([each IN recent WHERE each[0] = id])
+RETURN properties(m) AS memory, coalesce(u.recalls, 0) + coalesce(lately[1], 0) AS recalls, coalesce(lately[2], u.at) AS at,
+       [(m)-[r:ABOUT|APPLIES_TO]->(s) WHERE r._space IN $spaces AND s._space IN $spaces | s._id] AS subjects
+
+// name: derivatives
+// What was derived from each of these, whatever its status.
+UNWIND $ids AS id
+MATCH (source:Memory {_id: id})<-[r:DERIVED_FROM]-(m)
+WHERE source._space IN $spaces AND r._space IN $spaces AND m._space IN $spaces
+RETURN id, properties(m) AS memory, r._reason AS reason ORDER BY id, m._recorded_at, m._id

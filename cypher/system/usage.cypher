@@ -1,0 +1,55 @@
+// Use is counted from recalls' audit records afterwards, so that no recall waits for a counter that others hold.
+
+// name: record_recall
+CREATE (a:Audit:Uncounted)
+SET a = $audit
+
+// name: count_uses
+// One worker counts at a time. A recall on a branch counts for its agent, and not for main's memories.
+MERGE (l:Lock {id: 'usage'})
+SET l.held = true
+REMOVE l.held
+LET recalls = COLLECT { MATCH (a:Uncounted) RETURN a LIMIT $limit }
+CALL (recalls) {
+  UNWIND recalls AS a
+  FILTER a.branch IS NULL
+  UNWIND a.items AS id
+  WITH a.tenant AS tenant, id, count(*) AS times, max(a.at) AS at
+  FILTER EXISTS { (:Memory {_id: id}) }
+  MERGE (u:MemoryUsage {memory: id})
+  SET u.tenant = tenant, u.recalls = coalesce(u.recalls, 0) + times, u.at = CASE WHEN u.at > at THEN u.at ELSE at END
+}
+CALL (recalls) {
+  UNWIND recalls AS a
+  FILTER a.agent IS NOT NULL
+  WITH a.tenant AS tenant, a.agent AS agent, date(a.at) AS day, count(*) AS times, sum(a.tokens) AS tokens
+  MERGE (u:AgentUsage {tenant: tenant, agent: agent, day: day})
+  SET u.recalls = coalesce(u.recalls, 0) + times, u.tokens = coalesce(u.tokens, 0) + tokens
+}
+FOREACH (a IN recalls | REMOVE a:Uncounted)
+RETURN size(recalls) AS counted
+
+// name: use_by_agent
+CALL () {
+  MATCH (u:AgentUsage) WHERE u.tenant = $tenant AND u.agent IS NOT NULL AND u.day >= $since
+  RETURN u.agent AS agent, u.recalls AS recalls, u.tokens AS tokens
+  UNION ALL
+  MATCH (a:Uncounted) WHERE a.tenant = $tenant AND a.agent IS NOT NULL AND date(a.at) >= $since
+  RETURN a.agent AS agent, 1 AS recalls, a.tokens AS tokens
+}
+RETURN agent, sum(recalls) AS recalls, sum(tokens) AS tokens
+
+// name: past_recall
+MATCH (a:Audit {id: $id})
+WHERE a.tenant = $tenant AND a.action = 'recall'
+OPTIONAL MATCH (p:Principal {id: a.principal})
+RETURN a {.*, user: p.user} AS record
+
+// name: claim_upkeep
+// Of several workers, one runs a tenant's upkeep each day.
+MERGE (p:TenantPolicy {tenant: $tenant})
+SET p.held = true
+REMOVE p.held
+WITH p WHERE p.upkeep_due IS NULL OR p.upkeep_due <= $now
+SET p.upkeep_due = $next
+RETURN p.tenant AS tenant

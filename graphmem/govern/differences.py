@@ -1,0 +1,85 @@
+"""How two states of a memory differ, as a person would want to read it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field
+
+from graphmem.model.memory import Kind, Link, Memory, Status
+from graphmem.store.gate import Gate
+
+_SHOWN = (
+    *("text", "type", "attribute", "value", "steps", "aliases", "updates", "status", "held", "scope"),
+    *("valid_from", "valid_to", "expires_at", "pinned", "importance", "confidence", "authority", "source"),
+)
+
+
+class Difference(BaseModel):
+    before: Any
+    after: Any
+
+
+class MemoryChange(BaseModel):
+    id: str
+    kind: Kind
+    name: str
+    version: int
+    change: Literal["added", "changed", "archived", "restored"]
+    fields: dict[str, Difference]
+    conflict: str | None = Field(default=None, description="On a branch: what main has changed differently since.")
+
+    @classmethod
+    def of(cls, before: Memory | None, after: Memory, conflict: str | None = None) -> Self:
+        old, new = _values(before), _values(after)
+        if before:  # updates only gather
+            old["updates"], new["updates"] = (_besides(*pair) for pair in ((before, after), (after, before)))
+        fields = {
+            key: Difference(before=old.get(key), after=new.get(key)) for key in new | old if old.get(key) != new.get(key)
+        }
+        named = {"id": after.id, "kind": after.kind, "name": after.name, "version": after.version}
+        return cls.model_validate(named | {"change": _change(before, after), "fields": fields, "conflict": conflict})
+
+
+class LinkChange(BaseModel):
+    id: str
+    type: str
+    start: str = Field(serialization_alias="from")
+    end: str = Field(serialization_alias="to")
+    name: str
+    scope: str
+    change: Literal["added", "closed", "removed"]
+    valid_to: datetime | None
+
+
+def link_changes(gate: Gate, links: Iterable[tuple[Link, str]]) -> list[LinkChange]:
+    """Each link comes with what became of it."""
+    listed = list(links)
+    ends = gate.memories({end for link, _ in listed for end in (link.start, link.end)})
+    return [
+        LinkChange.model_validate(
+            {name: getattr(link, name) for name in ("id", "type", "start", "end", "scope", "valid_to")}
+            | {"name": f"{ends[link.start].name} {link.type} {ends[link.end].name}", "change": change}
+        )
+        for link, change in listed
+        if link.start in ends and link.end in ends
+    ]
+
+
+def _values(memory: Memory | None) -> dict[str, Any]:
+    if not memory:
+        return {}
+    own = {name: list(x) if isinstance(x := getattr(memory, name), tuple) else x for name in _SHOWN}
+    own |= {f"attributes.{key}": value for key, value in memory.attributes.items()}
+    return {key: value for key, value in own.items() if value not in (None, []) and (key, value) != ("pinned", False)}
+
+
+def _besides(memory: Memory, other: Memory) -> list[object] | None:
+    return [each for each in memory.updates if each not in other.updates] or None
+
+
+def _change(before: Memory | None, after: Memory) -> str:
+    was, is_ = (bool(each) and each.status is not Status.ARCHIVED for each in (before, after))  # type: ignore[union-attr]
+    if not before or (before.undone and is_):
+        return "added"
+    return "changed" if was == is_ else "restored" if is_ else "archived"

@@ -1,0 +1,103 @@
+"""The review queue as a reviewer reads it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from graphmem.govern.differences import LinkChange, MemoryChange, link_changes
+from graphmem.govern.survey import survey
+from graphmem.model.branches import Branch, Matter
+from graphmem.model.caller import Caller, Role
+from graphmem.model.memory import Authority, Link, Memory, Status
+from graphmem.model.usage import agent_of
+from graphmem.store import graph, queue
+from graphmem.store.audit import record_read
+from graphmem.store.database import Database
+from graphmem.store.gate import Gate
+from graphmem.store.paging import Listing, Paging
+from graphmem.store.queue import Waiting
+from graphmem.text.traits import traits_of
+
+
+class Standing(BaseModel):
+    id: str
+    text: str
+    source: str
+    authority: Authority
+
+
+class ReviewItem(BaseModel):
+    id: str
+    kind: Matter
+    why: str
+    since: datetime
+    user: str | None = Field(description="Who wrote it last.")
+    agent: str | None
+    memories: list[MemoryChange] = Field(default=[], description="What approving it changes.")
+    links: list[LinkChange] = []
+    against: list[Standing] = Field(default=[], description="The values that it contradicts, or the two records.")
+    characters: int | None = Field(default=None, description="The budget that is asked for.")
+
+    def named(self) -> list[str]:
+        return [*(each.id for each in self.memories), *(each.id for each in self.against)]
+
+
+def list_items(database: Database, caller: Caller, kinds: Sequence[Matter], paging: Paging) -> Listing[ReviewItem]:
+    gate = reviewing(database, caller)
+    found = queue.waiting(gate, kinds, paging)
+    items = [_item(gate, each) for each in found.items]
+    record_read(database, caller, "review.list", {}, [id_ for item in items for id_ in item.named()])
+    return Listing(items, found.next, found.total)
+
+
+def get_item(database: Database, caller: Caller, id_: str) -> ReviewItem:
+    gate = reviewing(database, caller)
+    item = _item(gate, queue.one(gate, id_))
+    record_read(database, caller, "review.read", {}, item.named())
+    return item
+
+
+def reviewing(database: Database, caller: Caller) -> Gate:
+    """The queue is main's."""
+    caller.require(Role.REVIEWER)
+    return Gate(database.read, replace(caller, branch=None))
+
+
+def _item(gate: Gate, waiting: Waiting) -> ReviewItem:
+    subject = waiting.subject
+    shared = {"id": waiting.id, "kind": waiting.matter, "since": waiting.at, "user": waiting.user, "agent": waiting.agent}
+    if isinstance(subject, Branch):
+        return ReviewItem.model_validate(shared | _of_branch(gate, subject))
+    return ReviewItem.model_validate(shared | (_of_pair(gate, subject) if isinstance(subject, Link) else _of(gate, subject)))
+
+
+def _of(gate: Gate, memory: Memory) -> dict[str, object]:
+    rivals = [x for x in graph.rivals(gate, filter(None, [memory.topic])) if x.scope == memory.scope and x.id != memory.id]
+    outranked = memory.status is Status.PENDING
+    why = "A value of higher authority stands." if outranked else "It differs from a value that still stands."
+    against = [_standing(each, each.text) for each in sorted(rivals, key=lambda each: each.id)]
+    return {"why": memory.held or why, "memories": [MemoryChange.of(None, memory)], "against": against}
+
+
+def _of_branch(gate: Gate, branch: Branch) -> dict[str, object]:
+    if branch.characters:
+        agent = agent_of(branch.scope) or ""
+        has = f"{budget:,}" if (budget := gate.caller.policy.budget_of(agent)) else "no limit"
+        why = f"{agent} asks for {branch.characters:,} characters, and has {has}: {branch.why}"
+        return {"why": why, "characters": branch.characters}
+    diff = survey(replace(gate, caller=replace(gate.caller, branch=branch.id))).diff
+    unlisted = diff.memory_count + diff.link_count - len(diff.memories) - len(diff.links)
+    why = f"{branch.why} {unlisted:,} more changes are not listed." if unlisted else branch.why
+    return {"why": why, "memories": [*diff.conflicts, *diff.memories], "links": diff.links}
+
+
+def _of_pair(gate: Gate, link: Link) -> dict[str, object]:
+    ends = [_standing(x, "; ".join([x.name, *traits_of(x).values()])) for x in gate.each([link.start, link.end])]
+    why = f"They may be the same ({link.confidence or 0:.0%}): {link.reason}"
+    return {"why": why, "against": ends, "links": link_changes(gate, [(replace(link, type="SAME_AS"), "added")])}
+
+
+def _standing(memory: Memory, text: str) -> Standing:
+    return Standing(id=memory.id, text=text, source=memory.source, authority=memory.authority)

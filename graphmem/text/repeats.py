@@ -1,0 +1,31 @@
+"""Sentences that say the same, word for word."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from graphmem.text.terms import HAN
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\d\.)(?<!\b[DM]r\.)\s|(?<=[。！？\n])")
+_WORD = re.compile(rf"[{HAN}]|-?\d+(?:[.,:]\d+)*|[^\W{HAN}]+|[^\w\s.,;:!'\"’“”。、()-]")
+_IDLE = frozenset({"the", "a", "an", "please", "的", "了", "啊", "呢", "吧", "请"})
+
+
+def sentences(text: str) -> list[str]:
+    """By punctuation alone, which is quick enough for a whole conversation."""
+    return [sentence for each in _SENTENCE_END.split(text) if (sentence := each.strip())]
+
+
+def wording_key(text: str) -> tuple[str, ...]:
+    """Its words in order, whatever their case, spacing, punctuation and articles. Plan A keeps its A."""
+    words = _WORD.findall(unicodedata.normalize("NFKC", text))
+    return tuple(x.casefold() for place, x in enumerate(words) if x.casefold() not in _IDLE or (x == "A" and place))
+
+
+def joined(texts: Iterable[str]) -> str:
+    """All their sentences, each once."""
+    first: dict[tuple[str, ...], str] = {}
+    for sentence in (sentence for text in texts for sentence in sentences(text)):
+        first.setdefault(wording_key(sentence), sentence)
+    *others, last = first.values()
+    return " ".join([*(each if each[-1] in ".!?。！？" else f"{each}." for each in others), last])
