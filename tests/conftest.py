@@ -40,8 +40,8 @@ def embedder(settings):
 
 
 @pytest.fixture(scope="session")
-def new_world(database, embedder, tmp_path_factory):
-    with TestClient(create_app(database, embedder)) as http:
+def new_world(settings, database, embedder, tmp_path_factory):
+    with TestClient(create_app(settings, database)) as http:
         yield lambda: World(database, embedder, http, tmp_path_factory.mktemp("files"))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from graphmem.cli import app
+from graphmem.cli import application
 from graphmem.ingest.catalogue import profiles
 from graphmem.ingest.profile import Profile
 from graphmem.recall.request import RecallRequest
@@ -28,7 +28,7 @@ def commands(command, words=("graphmem",)):
     return {k: v for name, each in command.commands.items() for k, v in commands(each, (*words, name)).items()}
 
 
-COMMANDS = commands(typer.main.get_command(app))
+COMMANDS = commands(typer.main.get_command(application()))
 
 
 @pytest.mark.parametrize("command", COMMANDS)

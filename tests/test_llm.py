@@ -364,8 +364,8 @@ def test_a_guess_is_weak_and_trivia_is_refused(llm):
 
 @pytest.fixture
 def ana_with_an_llm(llm, ana, database, embedder):
-    learner = Learner(Settings(llm_url=llm.url, llm_timeout=1, llm_retries=0), database, embedder)
-    with TestClient(create_app(database, embedder, learner)) as http:
+    learner = Learner(Settings(llm_url=llm.url, llm_timeout=1, llm_retries=0), database)
+    with TestClient(create_app(Settings(), database, learner)) as http:
         yield replace(ana, http=http)
 
 

@@ -227,8 +227,8 @@ def test_a_hidden_id_answers_exactly_as_a_missing_one(ana, bob):
         assert replies(id_) == replies(MISSING)
 
 
-def test_a_route_without_a_gate_is_caught(world, ana):
-    app = create_app(world.database, world.embedder)
+def test_a_route_without_a_gate_is_caught(settings, world, ana):
+    app = create_app(settings, world.database)
     app.get("/v1/size")(lambda: world.cypher("MATCH (m:Memory) RETURN count(m) AS size")[0])
     reader = Client(TestClient(app), world.client(user="bob").headers)
     ids = [ana.entity("Harbor"), ana.entity("Inland")]

@@ -209,7 +209,7 @@ def test_running_a_revert_again_spares_what_was_imported_after_it(world, ana):
 
 
 def test_reverting_twice_says_so_and_a_dry_run_writes_nothing(world):
-    everything = "MATCH (n) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN properties(n) ORDER BY n"
+    everything = "MATCH (n:!Audit) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN properties(n) ORDER BY n"
     report = night(world, 1, firm=FIRMS, worker=["W1,Li Wei,F9,"])
     stored = world.cypher(everything)
     assert "nothing was written" in world.run("revert", report["commit"], "--dry-run").out
@@ -339,7 +339,7 @@ def test_a_revert_that_stopped_goes_on_under_its_commit(world, ana, steps):
 @pytest.mark.parametrize(("answer", "code", "entities"), [("n", 1, 2), ("y", 0, 0)])
 def test_at_a_terminal_it_shows_the_preview_and_asks(world, ana, monkeypatch, answer, code, entities):
     report = night(world, 1, firm=FIRMS)
-    monkeypatch.setattr(command, "_at_a_terminal", lambda: True)
+    monkeypatch.setattr(command, "at_a_terminal", lambda: True)
     monkeypatch.setattr(sys, "stdin", world.file("typed", answer).open())
     with sys.stdin:
         ran = world.run("revert", report["commit"])

@@ -72,3 +72,18 @@ CREATE CONSTRAINT usage_memory IF NOT EXISTS FOR (u:MemoryUsage) REQUIRE u.memor
 
 // name: agent_usage
 CREATE CONSTRAINT agent_usage IF NOT EXISTS FOR (u:AgentUsage) REQUIRE (u.tenant, u.agent, u.day) IS UNIQUE
+
+// name: pack_id
+CREATE CONSTRAINT pack_id IF NOT EXISTS FOR (p:TaskPack) REQUIRE p.id IS UNIQUE
+
+// name: pack_time
+CREATE INDEX pack_time IF NOT EXISTS FOR (p:TaskPack) ON (p.tenant, p.created_at)
+
+// name: pack_due
+CREATE INDEX pack_due IF NOT EXISTS FOR (p:TaskPack) ON p.due
+
+// name: erased_key
+CREATE CONSTRAINT erased_key IF NOT EXISTS FOR (k:ErasedKey) REQUIRE (k.tenant, k.hash) IS UNIQUE
+
+// name: erasure_key
+CREATE CONSTRAINT erasure_key IF NOT EXISTS FOR (k:ErasureKey) REQUIRE k.tenant IS UNIQUE

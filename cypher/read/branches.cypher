@@ -47,8 +47,11 @@ RETURN properties(m) AS main, CASE WHEN m._version = fork THEN properties(m) ELS
 // name: branch_links
 // One that is `copied` is main's, closed on the branch.
 UNWIND $ids AS id
-MATCH (m:Memory {_id: id})-[r]->(other)
-WHERE r._branch = $branch AND m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+MATCH (m:Memory {_id: id})
+USING INDEX m:Memory(_id)
+WHERE m._space IN $spaces
+MATCH (m)-[r]->(other)
+WHERE r._branch = $branch AND r._space IN $spaces AND other._space IN $spaces
 RETURN properties(r) AS link, r._type = 'SUPERSEDES' AND (m._topic IS NOT NULL OR EXISTS {
          MATCH (v:Version {_id: id}) WHERE v._topic IS NOT NULL
        }) AS in_slot,

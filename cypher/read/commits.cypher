@@ -1,39 +1,55 @@
-// What a commit did, for reverting it. memories.cypher explains the gate's parameters.
+// What some $commits did, for reverting them as one. memories.cypher explains the gate's parameters.
 
-// name: stored_commit
+// name: stored_commits
 // A commit shows only to a caller who reads every scope that it wrote. Its revert may have left conflicts.
-MATCH (c:Commit {id: $id})
+UNWIND $ids AS id
+MATCH (c:Commit {id: id})
 WHERE c.tenant = $tenant AND all(space IN c.spaces WHERE space IN $spaces)
 OPTIONAL MATCH (revert:Commit {id: c.reverted_by})
 RETURN c {.id, .action, .at, .spaces, .principal, .agent, .exported_at, .reverted_by,
           sources: coalesce(c.sources, CASE c.action WHEN 'import' THEN [] END), undoes: coalesce(c.undoes, []),
-          wholly_reverted: coalesce(revert.conflicts = 0, false), revert_undone_by: revert.reverted_by} AS commit
+          covers: coalesce(c.covers, []), wholly_reverted: coalesce(revert.conflicts = 0, false),
+          revert_undone_by: revert.reverted_by} AS commit
 
 // name: commit_batches
-MATCH (c:Commit {id: $commit})
+UNWIND $commits AS id
+MATCH (c:Commit {id: id})
 WHERE all(space IN c.spaces WHERE space IN $spaces)
-MATCH (a:Audit {commit: $commit})
-RETURN elementId(a) AS batch ORDER BY a.at DESC
+MATCH (a:Audit {commit: id})
+WHERE a.action = c.action
+RETURN elementId(a) AS address, size(a.memories) AS size ORDER BY a.at DESC
 
 // name: batch_memories
-// Those that the commit wrote for the last time in this batch. One with version 0 was only the end of a link.
-MATCH (a:Audit)
-WHERE elementId(a) = $batch
-WITH a.commit AS commit, a.memories AS ids, a.versions AS versions
-MATCH (c:Commit {id: commit})
+// Those that the commits wrote for the last time in this batch. One with version 0 was only the end of a link.
+// What has been erased, or has passed its retention, needs no undoing.
+UNWIND $batch AS address
+MATCH (a:Audit) WHERE elementId(a) = address
+MATCH (c:Commit {id: a.commit})
 WHERE all(space IN c.spaces WHERE space IN $spaces)
+WITH a.memories AS ids, a.versions AS versions
 UNWIND [i IN range(0, size(ids) - 1) WHERE versions[i] > 0 | [ids[i], versions[i]]] AS written
-WITH commit, written[0] AS id, written[1] AS version
-WHERE NOT EXISTS { (m:Memory {_id: id}) WHERE m._commit = commit AND m._version > version }
-  AND NOT EXISTS { (v:Version {_id: id}) WHERE v._commit = commit AND v._version > version }
+WITH written[0] AS id, written[1] AS version
+MATCH (m:Memory {_id: id})
+WHERE m._version = version OR NOT (m._commit IN $commits OR EXISTS {
+  (v:Version {_id: id}) WHERE v._commit IN $commits AND v._version > version
+})
 RETURN collect(id) AS ids
 
 // name: batch_links
-MATCH (a:Audit)
-WHERE elementId(a) = $batch
+// A memory that is archived keeps the links that were made with it, in case it is restored.
+UNWIND $batch AS address
+MATCH (a:Audit) WHERE elementId(a) = address AND a.action <> 'memory.create'
 MATCH (c:Commit {id: a.commit})
 WHERE all(space IN c.spaces WHERE space IN $spaces)
-RETURN coalesce(a.links, []) AS ids
+UNWIND a.links AS id
+RETURN collect(DISTINCT id) AS ids
+
+// name: stored_links
+// Of links that the caller cannot read, those that have not been erased.
+UNWIND $ids AS id
+MATCH (:Memory {_id: split(id, '-')[0]})-[r]->()
+WHERE coalesce(r._link, r._id) = id AND NOT (r._branch IS NOT NULL OR all(m IN [r, startNode(r), endNode(r)] WHERE m._space IN $spaces))
+RETURN collect(id) AS ids
 
 // name: versions_around
 // From the version that the commit found, onwards.
@@ -41,7 +57,7 @@ UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces
 CALL (m, id) {
-  OPTIONAL MATCH (own:Version {_id: id}) WHERE own._commit = $commit
+  OPTIONAL MATCH (own:Version {_id: id}) WHERE own._commit IN $commits
   RETURN coalesce(min(own._version), m._version) AS first
 }
 MATCH (v:Version {_id: id})
@@ -53,6 +69,11 @@ RETURN collect(v {.*, _recorded_at: toString(v._recorded_at), _valid_from: toStr
 // Those that have had more than one value.
 UNWIND $topics AS topic
 WITH topic WHERE COUNT { MATCH (m:Memory {_topic: topic}) WHERE m._space IN $spaces } > 1
+RETURN collect(topic) AS topics
+
+// name: used_topics
+UNWIND $topics AS topic
+WITH topic WHERE EXISTS { MATCH (m:Memory {_topic: topic}) WHERE m._space IN $spaces }
 RETURN collect(topic) AS topics
 
 // name: link_editions
@@ -70,21 +91,21 @@ RETURN collect([
 // name: references_made
 // One that a revert brought back still counts as made by the commits in its `lineage`.
 MATCH (r:Reference)
-WHERE r.id > $cursor AND r.space IN $spaces AND (r.commit = $commit OR $commit IN r.lineage)
+WHERE r.id > $cursor AND r.space IN $spaces AND any(id IN coalesce(r.lineage, []) + r.commit WHERE id IN $commits)
 WITH r ORDER BY r.id LIMIT $limit
 RETURN collect(properties(r)) AS references
 
 // name: references_ended
 // Only their addresses, and many at a time, because each page reads all that the commit ended.
-MATCH (r:PastReference {ended_by: $commit})
-WHERE elementId(r) > $cursor AND r.space IN $spaces AND NOT coalesce(r.restored_by = $revert, false)
+MATCH (r:PastReference)
+WHERE r.ended_by IN $commits AND NOT coalesce(r.commit IN $commits, false) AND elementId(r) > $cursor AND r.space IN $spaces AND NOT coalesce(r.restored_by = $revert, false)
 WITH elementId(r) AS address ORDER BY address LIMIT $limit
 RETURN collect(address) AS addresses
 
 // name: references_taken_over
 // Notes and rows that are links, which the commit stored and another import has since attached, linked or ended.
 MATCH (r:PastReference)
-WHERE (r.commit = $commit OR $commit IN r.lineage) AND r.ended_by <> $commit
+WHERE any(id IN coalesce(r.lineage, []) + r.commit WHERE id IN $commits) AND NOT r.ended_by IN $commits
   AND elementId(r) > $cursor AND r.space IN $spaces AND (r.note IS NOT NULL OR r.id = r.owner)
   AND EXISTS { (c:Commit {id: r.ended_by, action: 'import'}) WHERE c.reverted_by IS NULL OR r.restored_by IS NULL }
 WITH elementId(r) AS address ORDER BY address LIMIT $limit
@@ -97,5 +118,5 @@ MATCH (past:PastReference)
 WHERE elementId(past) = address AND past.space IN $spaces
 RETURN address, properties(past) AS reference, past.ended_by AS ended_by, EXISTS {
   MATCH (r:Reference {id: past.id})
-  WHERE r.space = past.space AND NOT coalesce(r.commit = $commit OR $commit IN r.lineage, false)
+  WHERE r.space = past.space AND NOT any(id IN coalesce(r.lineage, []) + coalesce(r.commit, '') WHERE id IN $commits)
 } AS taken

@@ -1,5 +1,6 @@
 // Indexes only nominate. Each hit is checked against its memory, and scored in Python from readable data.
 // memories.cypher explains the gate's parameters. A hit says whether it is `merged`, so that only then is its cluster read.
+// $slot is the property with the current model's vectors. When that is vector_b, the gate names the index vectors_b.
 
 // name: named
 // For each name that a question might hold: how many memories bear it, and the first few.
@@ -13,7 +14,7 @@ RETURN key, partial, size(names) AS total, COLLECT {
   WHERE m._space IN $spaces
   MATCH (p:Passage {id: m._id})
   RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-          terms: p.terms, vector: p.vector, spelling: n.spelling, naming: n.naming,
+          terms: p.terms, vector: p[$slot], spelling: n.spelling, naming: n.naming,
           merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}
 } AS bearers
 
@@ -26,7 +27,7 @@ WITH p ORDER BY score DESC, p.id LIMIT $limit
 MATCH (m:Memory {_id: p.memory})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                terms: p.terms, vector: p.vector,
+                terms: p.terms, vector: p[$slot],
                 merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
 // name: by_vector
@@ -39,7 +40,7 @@ SEARCH p IN (
 MATCH (m:Memory {_id: p.memory})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                terms: p.terms, vector: p.vector,
+                terms: p.terms, vector: p[$slot],
                 merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
 // name: by_id
@@ -48,7 +49,7 @@ MATCH (m:Memory {_id: id})
 WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after
 MATCH (p:Passage {id: m._id})
 RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                terms: p.terms, vector: p.vector,
+                terms: p.terms, vector: p[$slot],
                 merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
 // name: neighbourhood
@@ -77,5 +78,5 @@ RETURN id AS seed, link, outgoing, ended, kind, size(members) AS total, size([m 
     ORDER BY weight DESC, coalesce(m._open, false) DESC, m._dated DESC, m._id
     LIMIT $limit
     RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-            terms: p.terms, vector: p.vector}
+            terms: p.terms, vector: p[$slot]}
   } AS best

@@ -39,7 +39,7 @@ CALL () {
 MATCH (t:Memory {_id: p.memory})
 WHERE t._space IN $spaces AND t._dated <= $said_by AND t._until > $now
 RETURN collect([t._id, t._space, t._conversation, t._place, t._speaker, t._role, t._dated, right(t._text, 80),
-                p.terms, p.vector]) AS turns
+                p.terms, p[$slot]]) AS turns
 
 // name: turns_around
 UNWIND $places AS place
@@ -47,7 +47,7 @@ MATCH (t:Turn {_conversation: place[1], _space: place[0], _place: place[2]})
 WHERE t._space IN $spaces AND t._since <= $at AND t._dated <= $said_by AND t._until > $now
 MATCH (p:Passage {id: t._id})
 RETURN collect([t._id, t._space, t._conversation, t._place, t._speaker, t._role, t._dated, right(t._text, 80),
-                p.terms, p.vector]) AS turns
+                p.terms, p[$slot]]) AS turns
 
 // name: taught
 // These turns, each with what was learned from it and holds.
@@ -60,7 +60,7 @@ RETURN collect({
     MATCH (t)<-[r:DERIVED_FROM]-(m)
     WHERE r._space IN $spaces AND m._space IN $spaces AND m._since <= $at AND m._until > $after
     MATCH (p:Passage {id: m._id})
-    RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open, terms: p.terms, vector: p.vector,
+    RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open, terms: p.terms, vector: p[$slot],
             merged: false} ORDER BY m._id
   }
 }) AS turns
@@ -108,7 +108,7 @@ CALL (s) {
 }
 MATCH (p:Passage {id: m._id})
 RETURN id AS subject, links, {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
-                              terms: p.terms, vector: p.vector, merged: false} AS hit
+                              terms: p.terms, vector: p[$slot], merged: false} AS hit
 
 // name: held_by
 // A saved task, whatever its status.

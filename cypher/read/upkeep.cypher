@@ -37,3 +37,9 @@ UNWIND $ids AS id
 MATCH (source:Memory {_id: id})<-[r:DERIVED_FROM]-(m)
 WHERE source._space IN $spaces AND r._space IN $spaces AND m._space IN $spaces
 RETURN id, properties(m) AS memory, r._reason AS reason ORDER BY id, m._recorded_at, m._id
+
+// name: unarchived
+// All in one scope, such as a task pack's.
+MATCH (m:Memory)
+WHERE m._space = $space AND $space IN $spaces AND m._kind IS NOT NULL AND m._status <> 'archived'
+RETURN properties(m) AS memory ORDER BY m._recorded_at, m._id

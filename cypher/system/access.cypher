@@ -41,6 +41,10 @@ RETURN properties(p) AS person
 MATCH (p:Principal {tenant: $tenant, user: $user})
 RETURN properties(p) AS person
 
+// name: branch_ids
+MATCH (b:GraphBranch) WHERE b.tenant = $tenant
+RETURN b.id AS id
+
 // name: scopes_starting_with
 UNWIND $prefixes AS prefix
 MATCH (s:Scope)

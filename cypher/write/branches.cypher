@@ -53,8 +53,8 @@ RETURN properties(v) AS memory
 
 // name: drafted_vectors
 UNWIND $ids AS id
-MATCH (p:Passage) WHERE p.id STARTS WITH id + '~' + $branch AND p.vector IS NOT NULL
-RETURN p.gist AS gist, p.vector AS vector
+MATCH (p:Passage) WHERE p.id STARTS WITH id + '~' + $branch
+RETURN p.gist AS gist, p {.vector, .vector_b} AS vectors
 
 // name: clear_drafts
 CALL () {

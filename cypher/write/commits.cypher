@@ -27,11 +27,12 @@ CALL () {
   UNION
   UNWIND $targets AS id MATCH (:Memory {_id: id})<-[r:!WAS]-(m) WHERE r._reference IS NOT NULL RETURN m
 }
-FILTER m._space IN $spaces AND m._row_digest IS NOT NULL AND m._commit <> $revert AND m._commit <> $commit
+FILTER m._space IN $spaces AND m._row_digest IS NOT NULL AND m._commit <> $revert AND NOT m._commit IN $commits
 SET m._row_digest = $revert
 
 // name: mark_reverted
-MATCH (c:Commit {id: $commit})
+UNWIND $commits AS id
+MATCH (c:Commit {id: id})
 SET c.reverted_by = $revert
 
 // name: unconfirm_records
@@ -57,22 +58,24 @@ DELETE j
 // name: forget_profiles
 // Without its source no import finds it, and reverting the revert can give that back.
 MATCH (p:InferredProfile)
-WHERE p.source IS NOT NULL AND p.space IN $spaces AND (p.commit = $commit OR $commit IN p.lineage)
+WHERE p.source IS NOT NULL AND p.space IN $spaces AND any(id IN coalesce(p.lineage, []) + p.commit WHERE id IN $commits)
 SET p.forgotten_source = p.source, p.forgotten_by = $revert
 REMOVE p.source
 
 // name: remember_profiles
-MATCH (p:InferredProfile {forgotten_by: $commit})
-WHERE p.space IN $spaces AND NOT EXISTS { (:InferredProfile {source: p.forgotten_source, title: p.title, space: p.space}) }
+MATCH (p:InferredProfile)
+WHERE p.forgotten_by IN $commits AND p.space IN $spaces AND NOT EXISTS { (:InferredProfile {source: p.forgotten_source, title: p.title, space: p.space}) }
 SET p.source = p.forgotten_source, p.lineage = coalesce(p.lineage, []) + $revert
 REMOVE p.forgotten_source, p.forgotten_by
 
 // name: finish_revert
 // $undoes is the commit, then the one that it had reverted, and so on. Every second one of those stands again.
+// Where the first revert undid several at once, $covers has them.
 MATCH (revert:Commit {id: $revert})
 SET revert.status = 'done', revert.conflicts = $conflicts
 WITH revert
 UNWIND range(1, size($undoes) - 1) AS depth
-MATCH (c:Commit {id: $undoes[depth]})
+UNWIND CASE WHEN depth = size($undoes) - 1 AND size($covers) > 0 THEN $covers ELSE [$undoes[depth]] END AS id
+MATCH (c:Commit {id: id})
 SET c.reverted_by = CASE WHEN depth % 2 = 0 THEN coalesce(c.reverted_by, $undoes[depth - 1])
                          WHEN c.reverted_by <> $undoes[depth - 1] THEN c.reverted_by END

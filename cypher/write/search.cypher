@@ -11,13 +11,13 @@ SET p = row
 // Returns the vectors, which are kept where the text has not changed. A row with no `past` edition is deleted.
 UNWIND $rows AS row
 MATCH (p:Passage) WHERE p.id >= row.id AND p.id < row.id + '.'
-WITH p, row, p.gist AS gist, p.vector AS vector
+WITH p, row, p.gist AS gist, p {.vector, .vector_b} AS vectors
 CALL (p, row) {
   WHEN row.past IS NULL THEN DELETE p
   ELSE SET p.id = p.memory + row.past + substring(p.id, size(row.id)), p.edition = row.past, p.replaced = row.replaced,
            p.tags = replace(p.tags, p.space, p.space + 'p') + ' ' + row.tag, p.space = p.space + 'p'
 }
-RETURN gist, vector
+RETURN gist, vectors
 
 // name: create_names
 UNWIND $rows AS row
@@ -44,7 +44,7 @@ CALL (m, id) {
   MATCH (v:Version {_id: id}) WHERE v._branch IS NOT NULL
   RETURN v, id + '~' + v._branch + '~' + v._version AS lead
 }
-FILTER EXISTS { MATCH (p:Passage) WHERE p.id >= lead AND p.id < lead + '.' AND p.vector IS NULL }
+FILTER EXISTS { MATCH (p:Passage) WHERE p.id >= lead AND p.id < lead + '.' AND coalesce(p.vector, p.vector_b) IS NULL }
 RETURN properties(v) AS memory
 
 // name: set_vectors
@@ -52,4 +52,4 @@ RETURN properties(v) AS memory
 UNWIND $rows AS row
 MATCH (p:Passage {id: row.id})
 WHERE p.gist = row.gist
-SET p.vector = row.vector
+SET p += row.vectors

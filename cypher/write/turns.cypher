@@ -37,7 +37,7 @@ CALL () {
 CALL () {
   UNWIND $vectors AS row
   MATCH (p:Passage {id: row.id}) WHERE p.gist = row.gist
-  SET p.vector = row.vector
+  SET p += row.vectors
 }
 MERGE (l:Lock {id: $id})
 SET l.held = true

@@ -5,8 +5,8 @@ import getpass
 from graphmem.access.keys import id_in, opens
 from graphmem.model.accounts import ApiKey, own_scope, rights
 from graphmem.model.caller import Caller, Role
-from graphmem.model.scopes import EVERYONE, checked_name
 from graphmem.model.errors import Forbidden, Unauthenticated
+from graphmem.model.scopes import EVERYONE, checked_name
 from graphmem.store import accounts, policies
 from graphmem.store.database import Database
 
@@ -39,6 +39,19 @@ def local_caller(database: Database, tenant: str) -> Caller:
         user=user,
         agent="command-line",
         principal=accounts.principal(database, tenant, user).id,
+        policy=policies.policy_of(database, tenant),
+    )
+
+
+def upkeep_caller(database: Database, tenant: str) -> Caller:
+    """For what a worker does on the tenant's policy. No request is ever answered from what it reads."""
+    return Caller(
+        tenant=tenant,
+        own_scope="org",
+        reads=accounts.expand(database, tenant, [EVERYONE]),
+        writes=frozenset([EVERYONE]),
+        roles=frozenset([Role.OPERATOR]),
+        agent="upkeep",
         policy=policies.policy_of(database, tenant),
     )
 

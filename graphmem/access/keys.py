@@ -9,9 +9,9 @@ from datetime import datetime
 
 from graphmem.model.accounts import ApiKey
 from graphmem.model.caller import Caller, Role
-from graphmem.model.scopes import checked_grant, checked_name
 from graphmem.model.clock import now
 from graphmem.model.errors import Invalid
+from graphmem.model.scopes import checked_grant, checked_name
 from graphmem.store import accounts
 from graphmem.store.audit import record_read
 from graphmem.store.database import Database
@@ -35,12 +35,18 @@ def create_key(database: Database, admin: Caller, wanted: NewKey) -> tuple[ApiKe
     """The stored key, and the token that is shown this once."""
     admin.require(Role.ADMIN)
     _check(wanted)
-    id_ = secrets.token_hex(6)
-    token = f"gm_{id_}_{secrets.token_hex(24)}"
-    defaults = {"read": wanted.read or ["org"], "agent": wanted.agent or (None if wanted.user else f"key-{id_}")}
-    key = ApiKey(id=id_, secret_hash=_hash(token), tenant=admin.tenant, **(vars(wanted) | defaults))
+    key, token = minted(admin.tenant, **vars(wanted) | {"read": wanted.read or ["org"]})
     accounts.save_key(database, admin, key)
     return key, token
+
+
+def minted(tenant: str, **rights: object) -> tuple[ApiKey, str]:
+    """Not yet stored."""
+    id_ = secrets.token_hex(6)
+    token = f"gm_{id_}_{secrets.token_hex(24)}"
+    agent = rights.get("agent") or (None if rights.get("user") else f"key-{id_}")
+    stored = {"id": id_, "secret_hash": _hash(token), "tenant": tenant, "agent": agent}
+    return ApiKey.model_validate(vars(NewKey()) | rights | stored), token
 
 
 def list_keys(database: Database, admin: Caller) -> list[ApiKey]:

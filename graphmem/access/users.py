@@ -2,8 +2,8 @@
 
 from graphmem.model.accounts import Person
 from graphmem.model.caller import Caller, Role
-from graphmem.model.scopes import EVERYONE, checked_grant, checked_name
 from graphmem.model.memory import Kind
+from graphmem.model.scopes import EVERYONE, checked_grant, checked_name
 from graphmem.store import accounts
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate

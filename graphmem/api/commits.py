@@ -1,31 +1,72 @@
-"""/v1/commits"""
+"""/v1/commits and /v1/reverts"""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from graphmem.api.visit import Visiting
+from graphmem.api.views import Page
+from graphmem.api.visit import DryRun, Paged, Visit, Visiting, page_of
+from graphmem.govern.history import CommitDetail, Historian
 from graphmem.govern.report import RevertReport
-from graphmem.govern.revert import revert
-from graphmem.model.fields import Body
+from graphmem.govern.revert import Reverter
+from graphmem.model.fields import Body, Id, Line, Moment, example
 from graphmem.store.audit import record_read
+from graphmem.store.history import CommitFilter, CommitView
 
-router = APIRouter(prefix="/v1", tags=["commits"])
+router = APIRouter(prefix="/v1", tags=["history"])
 
 
 class Reverting(Body):
     dry_run: bool = False
 
 
-@router.post("/commits/{id}/revert")
-def revert_commit(
-    id: str,
+class RevertingAll(CommitFilter, Reverting):
+    model_config = example({"agent": "triage", "since": "2026-03-01T09:00:00Z", "dry_run": True})
+
+
+@router.get("/commits")
+def list_commits(
     visit: Visiting,
-    asked: Reverting | None = None,
-    dry_run: Annotated[bool, Query(description="Report, and change nothing. It may be in the body instead.")] = False,
-) -> RevertReport:
+    page: Paged,
+    memory: Annotated[Id | None, Query(description="Those that wrote a version of it.")] = None,
+    user: Line | None = None,
+    agent: Line | None = None,
+    conversation: Line | None = None,
+    source: Annotated[Line | None, Query(description="Of an import.")] = None,
+    action: Annotated[Line | None, Query(description="Such as `import`, `memory` or `memory.archive`.")] = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+) -> Page[CommitView]:
+    """Newest first. One that wrote to any scope which the caller may not read is left out."""
+    by = {"user": user, "agent": agent, "conversation": conversation, "source": source, "action": action}
+    only = CommitFilter.model_validate(by | {"since": since, "until": until})
+    found = Historian(visit.database, visit.caller).log(only, memory, page)
+    return page_of(found, found.items)
+
+
+@router.get("/commits/{id}")
+def get_commit(id: str, visit: Visiting, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> CommitDetail:
+    """Who made it, when and why, and what it changed."""
+    return Historian(visit.database, visit.caller).show(id, limit)
+
+
+@router.post("/commits/{id}/revert")
+def revert_commit(id: str, visit: Visiting, asked: Reverting | None = None, dry_run: DryRun = False) -> RevertReport:
     """Undo a commit with a new one. What others have changed since stays, and is listed in `conflicts`."""
-    preview = dry_run or bool(asked and asked.dry_run)
-    report = revert(visit.database, visit.caller, id, dry_run=preview, embed=visit.embedder.embed)
+    return _audited(visit, _reverter(visit, dry_run or bool(asked and asked.dry_run)).one(id))
+
+
+@router.post("/reverts")
+def revert_commits(asked: RevertingAll, visit: Visiting, dry_run: DryRun = False) -> RevertReport:
+    """Undo, as one commit, all that a user, an agent, a conversation or an import's source wrote in a period."""
+    only = CommitFilter.model_validate(asked.model_dump(exclude={"dry_run"}))
+    return _audited(visit, _reverter(visit, dry_run or asked.dry_run).all(only))
+
+
+def _reverter(visit: Visit, dry_run: bool) -> Reverter:
+    return Reverter(visit.database, visit.caller, dry_run, visit.embedder.stored)
+
+
+def _audited(visit: Visit, report: RevertReport) -> RevertReport:
     record_read(visit.database, visit.caller, "revert.report", {}, report.named())
     return report

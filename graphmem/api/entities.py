@@ -85,7 +85,7 @@ def change_entity(id: str, asked: Patch, change: Changing, if_match: IfMatch = N
     def work(writer: Writer) -> MemoryView:
         return MemoryView.of(edit.patch(writer, id, versioned(asked, if_match), Kind.ENTITY), now())
 
-    return change("entity.change", asked, MemoryView, work)
+    return change("entity.share" if asked.scope else "entity.change", asked, MemoryView, work)
 
 
 @router.get("/entities/{id}/timeline")

@@ -74,7 +74,7 @@ def change_memory(id: str, asked: Patch, change: Changing, if_match: IfMatch = N
     def work(writer: Writer) -> MemoryDetail:
         return _written(writer, edit.patch(writer, id, versioned(asked, if_match)))
 
-    return change("memory.change", asked, MemoryDetail, work)
+    return change("memory.share" if asked.scope else "memory.change", asked, MemoryDetail, work)
 
 
 @router.delete("/memories/{id}")

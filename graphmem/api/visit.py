@@ -12,17 +12,19 @@ from pydantic import BaseModel
 
 from graphmem.access.callers import authenticate
 from graphmem.api.views import MemoryView, Page, named_in
+from graphmem.govern.holding import write_or_hold
 from graphmem.model.caller import Caller
 from graphmem.model.errors import Invalid, Unauthenticated
 from graphmem.model.fields import Moment
 from graphmem.model.ids import digest
 from graphmem.store.audit import record_read
+from graphmem.store.branches import on_branch
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
 from graphmem.store.paging import Listing, Paging
 from graphmem.store.writer import Request, Writer
 from graphmem.text.embedder import Embedder
-from graphmem.text.screening import Redactor, policy
+from graphmem.text.screening import Redactor, policy, redact
 
 View = TypeVar("View", bound=BaseModel)
 Item = TypeVar("Item")
@@ -59,20 +61,24 @@ def _visit(
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
     x_graphmem_user: Annotated[str | None, Header(description="Whom a delegated key acts for, in UTF-8.")] = None,
     x_graphmem_conversation: Annotated[str | None, Header(max_length=255, description="For the audit trail.")] = None,
+    x_graphmem_branch: Annotated[str | None, Header(max_length=400, description="Read and write on it.")] = None,
+    x_graphmem_reason: Annotated[str | None, Header(max_length=2000, description="Kept with the commit.")] = None,
 ) -> Visit:
     if not credentials:
         raise Unauthenticated("Send a key as `Authorization: Bearer KEY`.")
     state = request.app.state
     caller = authenticate(state.database, credentials.credentials, _utf8(x_graphmem_user))
     request.state.caller = caller = replace(caller, conversation=_utf8(x_graphmem_conversation))
-    return Visit(state.database, state.embedder, caller)
+    caller = on_branch(Gate(state.database.read, caller), _utf8(x_graphmem_branch))
+    reason = _utf8(x_graphmem_reason)
+    return Visit(state.database, state.embedders.current(), replace(caller, reason=reason and redact(reason)))
 
 
 def _utf8(header: str | None) -> str | None:
     try:
         return header.encode("latin-1").decode() if header else None
     except UnicodeError as error:
-        raise Invalid("X-Graphmem-User and X-Graphmem-Conversation must be UTF-8.") from error
+        raise Invalid("The X-Graphmem- headers must be UTF-8.") from error
 
 
 Visiting = Annotated[Visit, Depends(_visit)]
@@ -86,6 +92,7 @@ async def _when(
 
 
 Dated = Annotated[When, Depends(_when)]
+DryRun = Annotated[bool, Query(description="Report, and change nothing. It may be in the body instead.")]
 
 
 @dataclass(frozen=True)
@@ -97,12 +104,14 @@ class Change:
     def __call__(
         self, action: str, asked: BaseModel | None, answer: type[View], work: Callable[[Writer], View]
     ) -> View:
-        said = asked.model_dump(exclude_unset=True) if asked and self.idempotency_key else None
+        return write_or_hold(self.request(action, asked), action, answer, work)
+
+    def request(self, action: str, asked: BaseModel | None) -> Request:
+        said = asked.model_dump(exclude_unset=True) if asked else None
         # A short secret could be guessed from its digest.
         fingerprint = digest(action, self.target, Redactor(policy().dropped).value(said))
         visit = self.visit
-        request = Request(visit.database, visit.caller, visit.embedder.embed, self.idempotency_key, fingerprint)
-        return request.write(action, answer, work)
+        return Request(visit.database, visit.caller, visit.embedder.stored, self.idempotency_key, fingerprint)
 
 
 async def _change(

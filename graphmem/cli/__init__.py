@@ -1,40 +1,55 @@
 """The command line. Results go to stdout and progress to stderr.
 
-Commands import what is slow to load only when they run.
+Only the module of the command that is asked for is loaded.
 """
 
 import errno
 import io
 import sys
+from importlib import import_module
 
 import typer
 from pydantic import ValidationError
 
-from graphmem.cli import audit, db, demo, export, importing, keys, matching, merges, profiles, recall, revert, serve
 from graphmem.cli.logs import redact_logs
 from graphmem.model.errors import GraphmemError, Invalid, SetupError
 from graphmem.text.screening import redact
 
-app = typer.Typer(
-    help="A permissioned knowledge-graph memory for enterprise agents.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command("demo")(demo.demo)
-app.command("import")(importing.import_files)
-app.add_typer(matching.app)
-app.add_typer(revert.app)
-app.command("recall")(recall.recall)
-app.command("serve")(serve.serve)
-app.command("work")(serve.work)
-app.add_typer(merges.app, name="merges")
-app.add_typer(profiles.app, name="profiles")
-app.add_typer(keys.app, name="keys")
-app.add_typer(audit.app, name="audit")
-app.add_typer(export.app)
-app.add_typer(db.app, name="db")
+# By module, its commands, in the order of the help.
+COMMANDS = {
+    "demo": ["demo"],
+    "importing": ["import"],
+    "matching": ["match"],
+    "recall": ["recall"],
+    "history": ["log", "show", "diff", "why"],
+    "revert": ["revert"],
+    "erasure": ["erase"],
+    "upkeep": ["forget", "curate", "promote", "reindex"],
+    "export": ["export", "restore"],
+    "serve": ["serve", "work"],
+}
+# By command that has commands of its own, its module.
+GROUPS = {
+    "branch": "branches",
+    **{name: name for name in ("review", "agents", "packs", "policy", "merges", "profiles", "keys", "audit", "db")},
+}
+
+
+def application(command: str | None = None) -> typer.Typer:
+    """With every command, unless this is one."""
+    app = typer.Typer(
+        help="A permissioned knowledge-graph memory for enterprise agents.",
+        callback=lambda: None,  # so that one command alone is still asked for by its name
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    modules = [(module, None, names) for module, names in COMMANDS.items()]
+    every = [*modules, *((module, name, [name]) for name, module in GROUPS.items())]
+    for module, group, _ in [each for each in every if command in each[2]] or every:
+        app.add_typer(import_module(f"{__name__}.{module}").app, name=group)
+    return app
 
 
 def main() -> None:
@@ -42,7 +57,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     redact_logs()
     try:
-        app(prog_name="graphmem")
+        application(next(iter(sys.argv[1:]), None))(prog_name="graphmem")
     except (GraphmemError, OSError, ValidationError) as error:
         explained = _explained(error)
         print(redact(str(explained)), file=sys.stderr)

@@ -2,24 +2,40 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
+from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import Progress
 
-from graphmem.access.callers import local_caller
+from graphmem.access.callers import authenticate, local_caller
 from graphmem.model.caller import Caller
-from graphmem.model.scopes import checked_name
 from graphmem.model.clock import instant, now
+from graphmem.model.scopes import checked_name
 from graphmem.settings import Settings
+from graphmem.store.branches import on_branch
 from graphmem.store.database import Database, connect
+from graphmem.store.gate import Gate
+from graphmem.store.paging import Listing
+from graphmem.text.screening import redact
 
+Item = TypeVar("Item", bound=BaseModel)
 Tenant = Annotated[str, typer.Option(help="Whose memory. A tenant is made on first use.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+OnBranch = Annotated[str | None, typer.Option("--branch", help="On this branch, not on main.")]
+Reason = Annotated[str | None, typer.Option(help="Why. It is kept with the commit.")]
+Key = Annotated[str | None, typer.Option(help="Act with this key's rights and name, not with all of the tenant's.")]
+Limit = Annotated[int, typer.Option(min=1, max=1000, help="Items on a page.")]
+Cursor = Annotated[str | None, typer.Option(help="Where the page before ended.")]
+LEFT_UNDONE = 3  # the exit code when conflicts or failures are left
 DEFAULT_TENANT = "default"
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
@@ -33,11 +49,45 @@ def moment(text: str) -> datetime:
         raise typer.BadParameter("use 2026-03-31, 2026-03-31T14:05+08:00, or a time from now such as 30d") from error
 
 
+def past(text: str) -> datetime:
+    """A span counts back from now."""
+    at = moment(text)
+    return now() - (at - now()) if re.fullmatch(r"\d+[smhd]", text) else at
+
+
+Past = Annotated[
+    datetime | None, typer.Option(parser=past, metavar="TIME", help="Such as 2026-03-31, or 2h ago as 2h.")
+]
+Later = Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", help="Such as 2027-01-31, or 30d.")]
+
+
 @contextmanager
-def session(tenant: str) -> Iterator[tuple[Database, Caller]]:
+def session(
+    tenant: str, *, key: str | None = None, branch: str | None = None, reason: str | None = None
+) -> Iterator[tuple[Database, Caller]]:
     checked_name(tenant)
     with connect(Settings()) as database:
-        yield database, local_caller(database, tenant)
+        caller = local_caller(database, tenant) if key is None else authenticate(database, key)
+        yield database, replace(on_branch(Gate(database.read, caller), branch), reason=reason and redact(reason))
+
+
+def at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(preview: str, question: str) -> None:
+    print(printable(preview), file=sys.stderr)
+    typer.confirm(question, abort=True, err=True)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def show_page(as_json: bool, found: Listing[Item], describe: Callable[[Item], str], nothing: str) -> None:
+    more = [f"For the next, add --cursor {found.next}"] * bool(found.next)
+    data = {"items": [each.model_dump(mode="json", by_alias=True) for each in found.items], "next": found.next}
+    show(as_json, data, "\n".join([*map(describe, found.items), *more]) or nothing)
 
 
 @contextmanager
@@ -50,6 +100,12 @@ def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
 
 def show(as_json: bool, data: object, text: str) -> None:
     if as_json:
+        data = data.model_dump(mode="json", by_alias=True) if isinstance(data, BaseModel) else data
         print(json.dumps(data, ensure_ascii=False, indent=2))
     elif text:
-        print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", text))  # stored text never steers a terminal
+        print(printable(text))
+
+
+def printable(text: str) -> str:
+    """Stored text never steers a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", text)

@@ -4,23 +4,28 @@ import shlex
 import shutil
 import sys
 
+import typer
+
+from graphmem.cli.backlog import embed_backlog
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, session, show
 from graphmem.cli.db import browser_advice
 from graphmem.cli.import_report import describe
-from graphmem.cli.importing import embed_backlog
 from graphmem.settings import Settings
-from graphmem.text.embedder import load_embedder
+from graphmem.store.vectors import Embedders
+
+app = typer.Typer()
 
 
+@app.command()
 def demo(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Load a small invented company, and ask about it as two people with different rights."""
     from graphmem.demo import Demo
 
     settings = Settings()
     with session(tenant) as (database, admin):
-        company = Demo(database, load_embedder(settings.cache), admin)
+        company = Demo(database, Embedders(database, settings.cache).current(), admin)
         reports = list(company.import_exports())
-        embed_backlog(database, tenant)
+        embed_backlog(database, admin)
         answers = company.tell_and_ask()
     imported = "\n".join(
         ["Importing the exports of Frostline, an invented maker of cold rooms:", *map(describe, reports)]

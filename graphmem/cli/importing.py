@@ -9,24 +9,19 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from graphmem import worker
-from graphmem.access.callers import local_caller
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, progress, session, show
+from graphmem.cli.backlog import embed_backlog
+from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Reason, Tenant, moment, session, show
 from graphmem.cli.import_report import describe, warnings
 from graphmem.model.scopes import checked_scope
-from graphmem.model.clock import now
-from graphmem.model.ids import new_id
 from graphmem.settings import Settings
-from graphmem.store import graph
-from graphmem.store.database import Database
-from graphmem.store.gate import Gate
-from graphmem.text.embedder import load_embedder
 
 TOO_MANY_REJECTED = 3
 NOT_ARCHIVED = 4
-MOST_EMBEDDED_HERE = 2000  # memories; a larger backlog is left to a worker
+
+app = typer.Typer()
 
 
+@app.command("import")
 def import_files(
     paths: Annotated[list[Path], typer.Argument(help="Exports, wiki pages, archives or folders, in any order.")],
     scope: Annotated[str | None, typer.Option(help="Who may read these records. New ones go to org.")] = None,
@@ -43,20 +38,23 @@ def import_files(
     dayfirst: Annotated[bool | None, typer.Option("--dayfirst/--monthfirst", help="How to read 03/04/2026.")] = None,
     comma: Annotated[bool | None, typer.Option("--decimal-comma/--decimal-point", help="How to read 1,250.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Of times that name none. Default: UTC.")] = None,
+    branch: OnBranch = None,
+    reason: Reason = None,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
     """Load exports and wiki pages. Good rows load even if others are rejected."""
     from graphmem.ingest import catalogue, run
     from graphmem.ingest.options import ImportOptions
+    from graphmem.ingest.rejects import kept_in
 
     scope, notes_scope = (None if each is None else checked_scope(each) for each in (scope, notes_scope))
     what = {"scope": scope, "notes_scope": notes_scope, "source": source, "exported_at": exported_at}
     how = {"encoding": encoding, "dayfirst": dayfirst, "decimal_comma": comma, "timezone": timezone}
     options = ImportOptions.model_validate(what | how | {"dry_run": dry_run, "full": full})
     chosen = catalogue.load_profiles(profile or [])
-    folder = save_to or (None if dry_run else Settings().home / "imports" / f"{now():%Y%m%d-%H%M%S}-{new_id()[:4]}")
-    with session(tenant) as (database, caller):
+    folder = save_to or (None if dry_run else kept_in(Settings().home, tenant))
+    with session(tenant, branch=branch, reason=reason) as (database, caller):
         with _Terminal(agreed=yes, may_ask=not dry_run) as terminal:
             door = run.Door(folder, terminal.show, terminal.confirm, _say_how_to_go_on)
             report = run.import_files(database, caller, paths, options, chosen, door)
@@ -64,7 +62,7 @@ def import_files(
         if as_json:
             sys.stderr.writelines(f"{line}\n" for line in warnings(report))
         if report.commit:
-            embed_backlog(database, tenant)
+            embed_backlog(database, caller)
     if report.rejected > max_rejected:
         raise typer.Exit(TOO_MANY_REJECTED)
     if report.unconfirmed:
@@ -76,18 +74,6 @@ def _say_how_to_go_on(commit: str) -> None:
         f"The import stopped part of the way: run it again, or undo it with `graphmem revert {commit}`.",
         file=sys.stderr,
     )
-
-
-def embed_backlog(database: Database, tenant: str) -> None:
-    caller = local_caller(database, tenant)
-    waiting = graph.backlog(Gate(database.read, caller))
-    if waiting > MOST_EMBEDDED_HERE:
-        advice = "`graphmem serve` or `graphmem work` adds their vectors"
-        print(f"{waiting:,} memories can be found by name, keyword and link now; {advice}.", file=sys.stderr)
-    elif waiting:
-        embedder = load_embedder(Settings().cache)
-        with progress("Embedding", waiting) as advance:
-            worker.drain(database, embedder, caller.spaces, advance)
 
 
 class _Terminal(Progress):

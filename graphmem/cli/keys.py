@@ -1,13 +1,12 @@
 """graphmem keys"""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
 from graphmem.access.keys import NewKey, create_key, expire_key, list_keys, revoke_key
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, session, show
+from graphmem.cli.common import DEFAULT_TENANT, Json, Later, Tenant, session, show
 from graphmem.model.accounts import ApiKey
 from graphmem.model.caller import Role
 from graphmem.model.clock import now
@@ -15,7 +14,6 @@ from graphmem.model.clock import now
 app = typer.Typer(help="Create, list, revoke and expire API keys.", no_args_is_help=True)
 
 Which = Annotated[str, typer.Argument(help="The key's id, or the key itself.")]
-When = Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", help="Such as 2027-01-31, or 30d.")]
 
 
 @app.command()
@@ -27,7 +25,7 @@ def create(
     role: Annotated[list[Role] | None, typer.Option(help="Roles grant no reading of content.")] = None,
     delegate: Annotated[bool, typer.Option("--delegate", help="Act for the person in X-Graphmem-User.")] = False,
     isolate: Annotated[bool, typer.Option("--isolate", help="Keep what it learns of a person from others.")] = False,
-    expires: When = None,
+    expires: Later = None,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
@@ -65,7 +63,7 @@ def revoke(key: Which, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -
 
 
 @app.command()
-def expire(key: Which, at: When = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+def expire(key: Which, at: Later = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Set when a key ends: now, unless --at says otherwise."""
     with session(tenant) as (database, caller):
         changed = expire_key(database, caller, key, at or now())

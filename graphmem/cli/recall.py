@@ -7,14 +7,19 @@ from typing import Annotated
 import typer
 
 from graphmem.access.callers import authenticate, local_caller
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, show
+from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Tenant, moment, past, show
 from graphmem.model.errors import Invalid
 from graphmem.model.memory import Kind
 from graphmem.settings import Settings
+from graphmem.store.branches import on_branch
 from graphmem.store.database import connect
-from graphmem.text.embedder import load_embedder
+from graphmem.store.gate import Gate
+from graphmem.store.vectors import Embedders
+
+app = typer.Typer()
 
 
+@app.command()
 def recall(
     query: str,
     key: Annotated[str | None, typer.Option(help="Ask with this key's rights, not with all of the tenant's.")] = None,
@@ -22,6 +27,10 @@ def recall(
     budget: Annotated[int | None, typer.Option(min=1, help="The most tokens in the context. Default: 1000.")] = None,
     kind: Annotated[list[Kind] | None, typer.Option(help="Only this kind.")] = None,
     as_of: Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", help="As things stood then.")] = None,
+    known_at: Annotated[
+        datetime | None, typer.Option(parser=past, metavar="TIME", help="From what was stored by then.")
+    ] = None,
+    branch: OnBranch = None,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
@@ -31,11 +40,12 @@ def recall(
 
     if user and key is None:
         raise Invalid("--user says whom a delegated key acts for, so it needs --key.")
-    request = RecallRequest(query=query, budget=budget or DEFAULT_BUDGET, kinds=kind, as_of=as_of)
+    request = RecallRequest(query=query, budget=budget or DEFAULT_BUDGET, kinds=kind, as_of=as_of, known_at=known_at)
     settings = Settings()
     with connect(settings) as database:
         caller = local_caller(database, tenant) if key is None else authenticate(database, key, user)
-        answer = recalling.recall(database, load_embedder(settings.cache), caller, request)
+        caller = on_branch(Gate(database.read, caller), branch)
+        answer = recalling.recall(database, Embedders(database, settings.cache).current(), caller, request)
     show(as_json, answer.model_dump(mode="json"), answer.context)
     if not answer.context and not as_json:
         print(f"Nothing in the tenant {caller.tenant} that you may read bears on that.", file=sys.stderr)

@@ -1,19 +1,37 @@
 """graphmem revert"""
 
-import sys
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, session, show
-from graphmem.cli.importing import embed_backlog
+from graphmem.cli.backlog import embed_backlog
+from graphmem.cli.changes import change_lines
+from graphmem.cli.common import (
+    DEFAULT_TENANT,
+    LEFT_UNDONE,
+    DryRun,
+    Json,
+    Past,
+    Reason,
+    Tenant,
+    Yes,
+    at_a_terminal,
+    confirm,
+    counted,
+    session,
+    show,
+)
 from graphmem.govern.report import Conflict, Counted, RevertReport, Tally
 from graphmem.model.caller import Caller
+from graphmem.model.changes import Commit
+from graphmem.model.errors import Invalid
+from graphmem.store.audit import record_read
 from graphmem.store.database import Database
+from graphmem.store.history import CommitFilter
+from graphmem.store.writer import write
 from graphmem.text.names import caption
 
-CONFLICTS_LEFT = 3
 MOST_LISTED = 20
 SAMPLE = 60  # characters
 
@@ -21,45 +39,85 @@ app = typer.Typer()
 
 
 @app.command("revert")
-def revert_commit(
-    commit: Annotated[str, typer.Argument(help="Its id, which an import prints and a write returns.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+def revert(
+    id_: Annotated[str | None, typer.Argument(metavar="ID", help="A commit; or with --to, a memory.")] = None,
+    to: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="The version to take a memory back to.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="With --to: even over others' changes.")] = False,
+    user: Annotated[str | None, typer.Option(help="All that this person wrote.")] = None,
+    agent: Annotated[str | None, typer.Option(help="All that this agent wrote.")] = None,
+    conversation: Annotated[str | None, typer.Option(help="All that this conversation wrote.")] = None,
+    source: Annotated[str | None, typer.Option(help="All imports of this source.")] = None,
+    since: Past = None,
+    until: Past = None,
+    reason: Reason = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
-    """Undo an import or another commit. Exits with 3 if later changes kept part of it from being undone."""
-    with session(tenant) as (database, caller):
-        if not (dry_run or yes) and _at_a_terminal():
-            _ask(_run(database, caller, commit, dry_run=True))
-        report = _run(database, caller, commit, dry_run=dry_run)
-        show(as_json, report.model_dump(), "\n".join([*_lines(report), _ending(report)]))
-        if report.commit:
-            embed_backlog(database, tenant)
-    if report.conflict_count:
-        raise typer.Exit(CONFLICTS_LEFT)
+    """Undo a commit, a memory's changes, or all that someone wrote. Exits with 3 if later changes are in the way."""
+    only = CommitFilter(user=user, agent=agent, conversation=conversation, source=source, since=since, until=until)
+    if bool(id_) == (only != CommitFilter()) or (to and not id_) or (overwrite and not to):
+        raise Invalid("Give a commit; or a memory and --to; or one of --user, --agent, --conversation and --source.")
+    asks = not (dry_run or yes) and at_a_terminal()
+    with session(tenant, reason=reason) as (database, caller):
+        if id_ and to:
+            left = _to_version(
+                database, caller, id_, {"version": to, "overwrite": overwrite, "dry_run": dry_run}, asks, as_json
+            )
+        else:
+            if asks and (preview := _run(database, caller, id_ or only, dry_run=True)).changes:
+                confirm("\n".join(_lines(preview)), f"Revert {_subject(preview)}?")
+            report = _run(database, caller, id_ or only, dry_run=dry_run)
+            show(as_json, report, "\n".join([*_lines(report), _ending(report)]))
+            left = bool(report.conflict_count)
+        if not dry_run:
+            embed_backlog(database, caller)
+    if left:
+        raise typer.Exit(LEFT_UNDONE)
 
 
-def _at_a_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
+def _to_version(database: Database, caller: Caller, id_: str, asked: dict[str, int], asks: bool, as_json: bool) -> bool:
+    """Says whether a conflict stopped it."""
+    from graphmem.govern.rollback import Rollback, ToVersion, roll_back
+
+    def run(**more: bool) -> tuple[Rollback, str]:
+        wanted = ToVersion.model_validate(asked | more)
+        done = write(database, caller, Commit("memory.revert"), lambda writer: roll_back(writer, id_, wanted))
+        lines = change_lines(done.change) if done.change else ["It already says the same."]
+        return done, "\n".join([*lines, *(f"conflict: {_conflict(each)}" for each in done.conflicts)])
+
+    if asks:
+        confirm(run(dry_run=True)[1], f"Take it back to version {asked['version']}?")
+    done, text = run()
+    record_read(database, caller, "revert.report", {id_: done.version})
+    stopped = bool(done.conflicts) and not asked["overwrite"]
+    ending = (
+        f"Commit {done.commit}"
+        if done.commit
+        else "Nothing was written." + " Add --overwrite to undo those too." * stopped
+    )
+    show(as_json, done, f"{text}\n{ending}")
+    return stopped
 
 
-def _run(database: Database, caller: Caller, commit: str, *, dry_run: bool) -> RevertReport:
-    from graphmem.govern.revert import revert
+def _run(database: Database, caller: Caller, chosen: str | CommitFilter, *, dry_run: bool) -> RevertReport:
+    from graphmem.govern.revert import Reverter
 
     doing = "Looking" if dry_run else "Reverting"
     with Console(stderr=True).status(f"{doing}, once no import of this source is running") as status:
 
         def progress(so_far: Tally) -> None:
-            status.update(f"{doing}: {_number(so_far.changes, 'change')}")
+            status.update(f"{doing}: {counted(so_far.changes, 'change')}")
 
-        return revert(database, caller, commit, dry_run=dry_run, progress=progress)
+        reverter = Reverter(database, caller, dry_run, progress=progress)
+        report = reverter.one(chosen) if isinstance(chosen, str) else reverter.all(chosen)
+    record_read(database, caller, "revert.report", {}, report.named())
+    return report
 
 
-def _ask(preview: RevertReport) -> None:
-    if preview.changes:
-        Console(stderr=True).out(*("".join(filter(str.isprintable, line)) for line in _lines(preview)), sep="\n")
-        typer.confirm(f"Revert {preview.reverted}?", abort=True, err=True)
+def _subject(report: RevertReport) -> str:
+    return counted(len(report.commits), "commit") if len(report.commits) != 1 else report.commits[0]
 
 
 def _lines(report: RevertReport) -> list[str]:
@@ -76,10 +134,10 @@ def _lines(report: RevertReport) -> list[str]:
     return lines + [f"and {more:,} more"] * (more > 0)
 
 
-def _memories(what: str, counted: Counted) -> list[str]:
-    names = "; ".join(caption(each.name, SAMPLE) for each in counted.samples)
-    some = "such as " * (counted.count > len(counted.samples))
-    return [f"memories {what}: {counted.count:,} ({some}{names})"] if counted.count else []
+def _memories(what: str, memories: Counted) -> list[str]:
+    names = "; ".join(caption(each.name, SAMPLE) for each in memories.samples)
+    some = "such as " * (memories.count > len(memories.samples))
+    return [f"memories {what}: {memories.count:,} ({some}{names})"] if memories.count else []
 
 
 def _conflict(conflict: Conflict) -> str:
@@ -88,19 +146,15 @@ def _conflict(conflict: Conflict) -> str:
 
 
 def _ending(report: RevertReport) -> str:
-    advice = f" {_number(report.conflict_count, 'conflict')} left as found: revert the later commits, then this again."
+    advice = f" {counted(report.conflict_count, 'conflict')} left as found: revert the later commits, then this again."
     return _outcome(report) + advice * bool(report.conflict_count)
 
 
 def _outcome(report: RevertReport) -> str:
     if report.commit:
-        return f"Commit {report.commit} reverts {report.reverted}."
+        return f"Commit {report.commit} reverts {_subject(report)}."
     if report.changes:
         return "Dry run: this is what would happen, and nothing was written."
     if report.already_reverted_by:
         return f"This was already reverted, by commit {report.already_reverted_by}, so nothing was written."
     return "There is nothing that can be undone, so nothing was written."
-
-
-def _number(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -15,12 +15,15 @@ from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session,
 from graphmem.learn.learner import Learner
 from graphmem.model.errors import SetupError
 from graphmem.settings import Settings
-from graphmem.store import graph, jobs
+from graphmem.store import accounts, graph, jobs
 from graphmem.store.database import connect
 from graphmem.store.gate import Gate
-from graphmem.text.embedder import load_embedder
+from graphmem.store.vectors import Embedders
+
+app = typer.Typer()
 
 
+@app.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
@@ -36,19 +39,19 @@ def serve(
     settings = Settings()
     _require_free(host, port)
     with connect(settings) as database:
-        embedder = load_embedder(settings.cache)
-        learner = Learner(settings, database, embedder)
-        app = create_app(database, embedder, learner)
+        learner = Learner(settings, database)
+        api = create_app(settings, database, learner)
         gc.freeze()  # the word lists never change, and walking them would stall a request
         sys.setswitchinterval(0.0005)  # by default, a request waits 5 ms for the learner after each query
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
         sys.stdout.flush()
-        with worker.in_background(settings, database, embedder, learner) if with_worker else nullcontext():
+        with worker.in_background(settings, database, learner) if with_worker else nullcontext():
             # No access log: addresses hold the names that people search for, and the audit trail has the rest.
-            uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
+            uvicorn.run(api, host=host, port=port, access_log=False, log_level="warning")
 
 
+@app.command()
 def work(
     until_done: Annotated[bool, typer.Option("--until-done", help="Stop once the tenant's work is done.")] = False,
     tenant: Tenant = DEFAULT_TENANT,
@@ -57,16 +60,16 @@ def work(
     """Run queued work: turns to learn from, uploaded imports, and the vectors of large ones."""
     settings = Settings()
     with session(tenant) as (database, _):
-        embedder = load_embedder(settings.cache)
         if not until_done:
-            with worker.in_background(settings, database, embedder):
+            with worker.in_background(settings, database):
                 Event().wait()
         with progress("Importing", jobs.unfinished(database, jobs.IMPORT, tenant)) as advance:
             worker.finish_imports(settings, database, tenant, advance)
         caller = local_caller(database, tenant)  # with the scopes that those imports have made
+        spaces = accounts.every_space(database, tenant)
         with progress("Working", graph.backlog(Gate(database.read, caller))) as advance:
-            worker.finish_learning(database, Learner(settings, database, embedder), caller.spaces, advance)
-            worker.drain(database, embedder, caller.spaces, advance)
+            worker.finish_learning(database, Learner(settings, database), spaces, advance)
+            worker.drain(database, Embedders(database, settings.cache).current(), spaces, advance)
         left = graph.backlog(Gate(database.read, caller))
     show(as_json, {"backlog": left}, f"{left:,} memories are with other workers or await a retry." if left else "Done.")
 

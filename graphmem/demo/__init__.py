@@ -93,7 +93,7 @@ class Demo:
         try:
             for told in _COMPANY.memories:
                 caller = authenticate(self.database, token, told.by)
-                request = Request(self.database, caller, self.embedder.embed, idempotency_key=digest(told.says.text))
+                request = Request(self.database, caller, self.embedder.stored, idempotency_key=digest(told.says.text))
                 request.write("memory.create", _Written, partial(self._write, told))
             return [self._ask(token, user, each.query) for each in _COMPANY.questions for user in each.by]
         finally:

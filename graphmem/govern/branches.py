@@ -107,7 +107,7 @@ def replay(
     dry_run: bool = False,
     embed: Embed | None = None,
 ) -> MergeReport:
-    """Nothing is written while a conflict stands. A large merge is many transactions, and goes on if it is run again."""
+    """Nothing is written while a conflict stands. A large merge is many transactions, and can be resumed."""
     drafts = _drafts(database, caller, branch)
     sources = branches.contents(drafts).sources
     with nullcontext() if dry_run else imports.taking_turns(database, caller.tenant, [*sources, branch.id]):

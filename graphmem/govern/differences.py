@@ -35,7 +35,9 @@ class MemoryChange(BaseModel):
         if before:  # updates only gather
             old["updates"], new["updates"] = (_besides(*pair) for pair in ((before, after), (after, before)))
         fields = {
-            key: Difference(before=old.get(key), after=new.get(key)) for key in new | old if old.get(key) != new.get(key)
+            key: Difference(before=old.get(key), after=new.get(key))
+            for key in new | old
+            if old.get(key) != new.get(key)
         }
         named = {"id": after.id, "kind": after.kind, "name": after.name, "version": after.version}
         return cls.model_validate(named | {"change": _change(before, after), "fields": fields, "conflict": conflict})

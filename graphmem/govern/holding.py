@@ -35,7 +35,7 @@ def write_or_hold(request: Request, action: str, answer: type[Answer], work: Cal
                 why = "It was written against a version that another write had replaced."
                 review = propose(request, action, work, Matter.RACE, why, lost.memory)
         raise Stale(f"{lost} Your change waits for review as {review}." if review else str(lost)) from None
-    if action in ("memory.change", "entity.change", "memory.archive") and not request.caller.branch:
+    if action.endswith((".change", ".share", ".archive")) and not request.caller.branch:
         for id_ in branching.lost_races(request.database, request.caller, getattr(written, "id", "")):
             branching.drop(request.database, request.caller, id_, "review.withdraw")
     return written
@@ -69,7 +69,9 @@ def freeze(writer: BranchWriter, matter: Matter, why: str, memory: str | None = 
     """Its reviewer must be able to read all that it would change."""
     found = survey(writer.drafts)
     spaces = sorted(map(writer.caller.space, found.shown))
-    memory = memory if memory in found.contents.memories else next(iter(found.contents.memories), None) if memory else None
+    memory = (
+        memory if memory in found.contents.memories else next(iter(found.contents.memories), None) if memory else None
+    )
     writer.change(status="held", matter=matter.value, why=why, held_at=now(), spaces=spaces, memory=memory)
     writer.record("review.request", found.diff.named())
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Self
 
 from pydantic import BaseModel, Field
 
@@ -26,6 +27,10 @@ class Standing(BaseModel):
     text: str
     source: str
     authority: Authority
+
+    @classmethod
+    def of(cls, memory: Memory, text: str | None = None) -> Self:
+        return cls(id=memory.id, text=text or memory.text, source=memory.source, authority=memory.authority)
 
 
 class ReviewItem(BaseModel):
@@ -67,17 +72,27 @@ def reviewing(database: Database, caller: Caller) -> Gate:
 
 def _item(gate: Gate, waiting: Waiting) -> ReviewItem:
     subject = waiting.subject
-    shared = {"id": waiting.id, "kind": waiting.matter, "since": waiting.at, "user": waiting.user, "agent": waiting.agent}
+    shared = {
+        "id": waiting.id,
+        "kind": waiting.matter,
+        "since": waiting.at,
+        "user": waiting.user,
+        "agent": waiting.agent,
+    }
     if isinstance(subject, Branch):
         return ReviewItem.model_validate(shared | _of_branch(gate, subject))
-    return ReviewItem.model_validate(shared | (_of_pair(gate, subject) if isinstance(subject, Link) else _of(gate, subject)))
+    return ReviewItem.model_validate(
+        shared | (_of_pair(gate, subject) if isinstance(subject, Link) else _of(gate, subject))
+    )
 
 
 def _of(gate: Gate, memory: Memory) -> dict[str, object]:
-    rivals = [x for x in graph.rivals(gate, filter(None, [memory.topic])) if x.scope == memory.scope and x.id != memory.id]
+    rivals = [
+        x for x in graph.rivals(gate, filter(None, [memory.topic])) if x.scope == memory.scope and x.id != memory.id
+    ]
     outranked = memory.status is Status.PENDING
     why = "A value of higher authority stands." if outranked else "It differs from a value that still stands."
-    against = [_standing(each, each.text) for each in sorted(rivals, key=lambda each: each.id)]
+    against = [Standing.of(each) for each in sorted(rivals, key=lambda each: each.id)]
     return {"why": memory.held or why, "memories": [MemoryChange.of(None, memory)], "against": against}
 
 
@@ -89,15 +104,11 @@ def _of_branch(gate: Gate, branch: Branch) -> dict[str, object]:
         return {"why": why, "characters": branch.characters}
     diff = survey(replace(gate, caller=replace(gate.caller, branch=branch.id))).diff
     unlisted = diff.memory_count + diff.link_count - len(diff.memories) - len(diff.links)
-    why = f"{branch.why} {unlisted:,} more changes are not listed." if unlisted else branch.why
+    why = f"{branch.why} {unlisted:,} more changes are not listed." if unlisted else branch.why or ""
     return {"why": why, "memories": [*diff.conflicts, *diff.memories], "links": diff.links}
 
 
 def _of_pair(gate: Gate, link: Link) -> dict[str, object]:
-    ends = [_standing(x, "; ".join([x.name, *traits_of(x).values()])) for x in gate.each([link.start, link.end])]
+    ends = [Standing.of(x, "; ".join([x.name, *traits_of(x).values()])) for x in gate.each([link.start, link.end])]
     why = f"They may be the same ({link.confidence or 0:.0%}): {link.reason}"
     return {"why": why, "against": ends, "links": link_changes(gate, [(replace(link, type="SAME_AS"), "added")])}
-
-
-def _standing(memory: Memory, text: str) -> Standing:
-    return Standing(id=memory.id, text=text, source=memory.source, authority=memory.authority)

@@ -1,11 +1,10 @@
 """What merging makes of a memory that a branch and main may both have changed: pure decisions."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any
 
 from graphmem.model.memory import Memory, Status
-
-Side = Literal["main", "branch"]
 
 # Fields that must agree with each other come from one side.
 _UNITS = {
@@ -16,6 +15,11 @@ _UNITS = {
 # Where both sides changed one of these, the branch's stands.
 _FOLLOWING = ("topic", "contested", "confidence", "source", "authority", "state_from", "origin", "exported_at")
 _GATHERED = ("shown", "identifiers", "threads")
+
+
+class Side(StrEnum):
+    MAIN = "main"
+    BRANCH = "branch"
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ def reconcile(base: Memory | None, main: Memory, mine: Memory, prefer: Side | No
     clashes = differing & main_changed
     if _ends_an_edit(base, main, mine, differing) or _ends_an_edit(base, mine, main, main_changed - mine_changed):
         clashes |= {"status"}
-    taken = differing - clashes if prefer == "main" else differing | clashes
+    taken = differing - clashes if prefer is Side.MAIN else differing | clashes
     if not base and not taken:
         return Reconciled(main, sorted(clashes))
     merged = _followed(base or main, _with_parts(main, mine, taken), mine)

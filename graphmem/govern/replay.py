@@ -37,7 +37,9 @@ class Replay:
             by_id = defaultdict(list)
             for reference, withdrawn in branches.drafted_references(drafts):
                 by_id[reference.id].append((reference, withdrawn))
-            yield from (partial(_references, [x for same in part for x in same]) for part in in_batches([*by_id.values()]))
+            yield from (
+                partial(_references, [x for same in part for x in same]) for part in in_batches([*by_id.values()])
+            )
             yield lambda writer: writer.adopt_profiles(filter(writer.caller.may_write, writer.caller.reads))
         yield from (partial(_discard, ids) for ids in in_batches(list(self.survey.aliases)))
 
@@ -98,7 +100,9 @@ def _new(writer: BranchWriter, memory: Memory) -> Memory:
     return memory if writer.approved else held_by_policy(writer.caller, memory)
 
 
-def _in_their_places(writer: BranchWriter, pairs: list[tuple[Memory | None, Memory]]) -> list[tuple[Memory | None, Memory]]:
+def _in_their_places(
+    writer: BranchWriter, pairs: list[tuple[Memory | None, Memory]]
+) -> list[tuple[Memory | None, Memory]]:
     """New turns follow those that their conversation has on main."""
     last: dict[Thread, int] = {}
     placed = []

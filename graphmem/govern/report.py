@@ -82,7 +82,8 @@ class Tally(BaseModel):
 
 
 class RevertReport(Tally):
-    reverted: str
+    reverted: str | None = Field(description="The commit, or the newest of them.")
+    commits: list[str] = Field(default=[], description="All that it undoes, newest first.")
     commit: str | None = Field(default=None, description="The revert. Null if it wrote nothing.")
     dry_run: bool = False
     already_reverted_by: str | None = Field(default=None, description="An earlier revert, finished or not.")

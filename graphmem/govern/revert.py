@@ -1,89 +1,110 @@
-"""Undoes a commit, with a new one."""
+"""Undoes commits, with a new one."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from graphmem.govern.report import RevertReport, Tally
 from graphmem.govern.steps import Step, Steps
-from graphmem.model.caller import Caller, Role, space_of
+from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import Commit
 from graphmem.model.errors import Forbidden, Invalid, Stale
 from graphmem.model.ids import new_id
-from graphmem.store import commits, imports
-from graphmem.store.commits import StoredCommit
+from graphmem.store import commits, history, imports
+from graphmem.store.commits import StoredCommit, Undone
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed
 from graphmem.store.gate import Gate
+from graphmem.store.history import CommitFilter
+from graphmem.store.paging import Paging
 from graphmem.store.undoing import Undoing, UndoWriter
 
-REVERTIBLE = ("import", "revert", "entity", "memory", "link", "conversation")  # the first word of a commit's action
+# By the first word of a commit's action.
+IRREVERSIBLE = {"erase": "An erasure is for good.", "pack": "A task pack is ended by settling it."}
+MOST_COMMITS = 10_000
 ATTEMPTS = 5
 Progress = Callable[[Tally], None]
 
 
-def revert(
-    database: Database,
-    caller: Caller,
-    id_: str,
-    *,
-    dry_run: bool = False,
-    embed: Embed | None = None,
-    progress: Progress = lambda so_far: None,
-) -> RevertReport:
-    """A revert that stopped, or left conflicts, goes on under its own commit when it is run again."""
-    gate = Gate(database.read, caller)
-    undone = commits.stored(gate, id_)
-    _require_right(caller, undone)
-    _require_revertible(undone)
-    if dry_run:
-        return _reverted(_undoing(database, caller, undone, None, dry_run=True), progress)
-    first = [undone.id, *undone.undoes][-1]
-    with imports.taking_turns(database, caller.tenant, undone.sources or [first]):
-        undone = commits.stored(gate, id_)  # an import or a revert may have gone on meanwhile
-        _require_right(caller, undone)
-        return _reverted(_undoing(database, caller, undone, embed, dry_run=False), progress)
+@dataclass(frozen=True)
+class Reverter:
+    database: Database
+    caller: Caller
+    dry_run: bool = False
+    embed: Embed | None = None
+    progress: Progress = lambda so_far: None
 
+    def one(self, id_: str) -> RevertReport:
+        """A revert that stopped, or left conflicts, goes on under its own commit when it is run again."""
+        return self._revert([id_])
 
-def _require_right(caller: Caller, undone: StoredCommit) -> None:
-    if (caller.principal, caller.agent) != (undone.principal, undone.agent) and Role.ADMIN not in caller.roles:
-        raise Forbidden("Only its author, or a key with the admin role, may revert a commit.")
-    for scope in sorted(caller.reads):
-        if space_of(caller.tenant, scope) in undone.spaces:
-            caller.writable(scope)
+    def all(self, only: CommitFilter) -> RevertReport:
+        """As one commit. Without the admin role, only the caller's own are chosen."""
+        if not (only.user or only.agent or only.conversation or only.source):
+            raise Invalid(
+                "Say whose writes to revert: those of a user, an agent, a conversation or an import's source."
+            )
+        found = history.list_commits(self._gate(), only, Paging(MOST_COMMITS))
+        if found.next:
+            raise Invalid(f"More than {MOST_COMMITS:,} commits match: revert a shorter period at a time, newest first.")
+        matched = commits.stored(self._gate(), [each.id for each in found.items])
+        ids = {each.id for each in matched}
+        # A revert of one of them is passed over: undoing it would bring that one back.
+        chosen = [
+            each.id
+            for each in matched
+            if self._may_revert(each) and not each.wholly_reverted and ids.isdisjoint([*each.undoes, *each.covers])
+            if each.action.partition(".")[0] not in IRREVERSIBLE
+        ]
+        return self._revert(chosen) if chosen else RevertReport(reverted=None, dry_run=self.dry_run)
 
+    def _gate(self) -> Gate:
+        if self.caller.branch:
+            raise Invalid("Commits are reverted on main. On a branch, change the memory again, or drop the branch.")
+        return Gate(self.database.read, self.caller)
 
-def _require_revertible(undone: StoredCommit) -> None:
-    kind = undone.action.partition(".")[0]
-    if kind == "merge":
-        raise Invalid("A reviewer's decision is changed by another: undo the merge, or add it by hand.")
-    if kind not in REVERTIBLE:
-        raise Invalid(f"A commit of the kind {undone.action} cannot be reverted.")
+    def _revert(self, ids: list[str]) -> RevertReport:
+        undone = self._checked(ids)
+        if self.dry_run:
+            return self._reverted(undone)
+        with imports.taking_turns(self.database, self.caller.tenant, undone.sources or undone.lineage["undoes"][-1:]):
+            return self._reverted(self._checked(ids))  # an import or a revert may have gone on meanwhile
 
+    def _may_revert(self, commit: StoredCommit) -> bool:
+        caller = self.caller
+        return (caller.principal, caller.agent) == (commit.principal, commit.agent) or Role.ADMIN in caller.roles
 
-def _undoing(
-    database: Database, caller: Caller, undone: StoredCommit, embed: Embed | None, *, dry_run: bool
-) -> Undoing:
-    if undone.revert_undone_by:
-        raise Stale(f"Its revert is being undone: finish that first, by reverting {undone.reverted_by} again.")
-    batched = undone.sources is not None
-    details = {"undoes": [undone.id, *undone.undoes], "sources": undone.sources}
-    commit = Commit("revert", undone.reverted_by or new_id(), batched, details)
-    return Undoing(database, caller, undone, commit, None if batched else embed, dry_run)
+    def _checked(self, ids: list[str]) -> Undone:
+        undone = Undone(commits.stored(self._gate(), ids))
+        if not all(map(self._may_revert, undone.commits)):
+            raise Forbidden("Only its author, or a key with the admin role, may revert a commit.")
+        for scope in sorted(self.caller.reads):
+            if self.caller.space(scope) in undone.spaces:
+                self.caller.writable(scope)
+        for each in undone.commits:
+            if cause := IRREVERSIBLE.get(each.action.partition(".")[0]):
+                raise Invalid(f"This commit cannot be reverted. {cause}")
+            if each.revert_undone_by:
+                raise Stale(f"Its revert is being undone: finish that first, by reverting {each.reverted_by} again.")
+        return undone
 
-
-def _reverted(undoing: Undoing, progress: Progress) -> RevertReport:
-    undone, dry_run = undoing.undone, undoing.dry_run
-    report = RevertReport(reverted=undone.id, dry_run=dry_run, already_reverted_by=undone.reverted_by)
-    if undone.wholly_reverted:
+    def _reverted(self, undone: Undone) -> RevertReport:
+        named = {"reverted": undone.ids[0], "commits": undone.ids, "already_reverted_by": undone.reverted_by}
+        report = RevertReport.model_validate(named | {"dry_run": self.dry_run})
+        if all(each.wholly_reverted for each in undone.commits):
+            return report
+        batched = undone.sources is not None
+        commit = Commit(
+            "revert", undone.reverted_by or new_id(), batched, {**undone.lineage, "sources": undone.sources}
+        )
+        undoing = Undoing(self.database, self.caller, undone, commit, None if batched else self.embed, self.dry_run)
+        steps = Steps(undone, commit.id, self.dry_run)
+        for step in steps.all(self._gate()) if batched else [_at_once(steps)]:
+            report.include(_taken(undoing, step))
+            self.progress(report)
+        if not self.dry_run and (report.changes or undone.reverted_by):
+            undoing.finish(report.conflict_count)
+            report.commit = commit.id if report.changes else None
         return report
-    steps = Steps(undone, undoing.revert.id, dry_run)
-    gate = Gate(undoing.database.read, undoing.caller)
-    for step in steps.all(gate) if undoing.revert.batched else [_at_once(steps)]:
-        report.include(_taken(undoing, step))
-        progress(report)
-    if not dry_run and (report.changes or undone.reverted_by):
-        undoing.finish(report.conflict_count)
-        report.commit = undoing.revert.id if report.changes else None
-    return report
 
 
 def _at_once(steps: Steps) -> Step:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from graphmem.govern.branches import replay
 from graphmem.govern.holding import freeze
 from graphmem.govern.queue import reviewing
+from graphmem.govern.reconcile import Side
 from graphmem.memory import edit
 from graphmem.memory.inputs import Patch
 from graphmem.memory.review import require_independent
@@ -60,8 +61,11 @@ class Reviewer:
             commit = self._write(f"merge.{verb}", lambda writer: decide(writer, id_))
         elif isinstance(subject, Memory):
             commit = self._write(f"review.{verb}", lambda x: _settle(x, _unchanged(x, subject, version), verb))
+        elif verb == "approve":
+            commit = self._approve(subject, overwrite)
         else:
-            commit = self._approve(subject, overwrite) if verb == "approve" else self._reject(subject)
+            commit = None
+            self._reject(subject)
         return Ruling(id=id_, outcome="approved" if verb == "approve" else "rejected", commit=commit)
 
     def decide_all(self, ids: Iterable[str], verb: Verb, *, overwrite: bool = False) -> list[Ruling]:
@@ -136,7 +140,7 @@ class Reviewer:
 
     def _merge(self, branch: Branch, *, overwrite: bool) -> str | None:
         caller, commit = replace(self.caller, branch=None), Commit("review.approve")
-        report = replay(self.database, caller, branch, commit, "branch" if overwrite else None, embed=self.embed)
+        report = replay(self.database, caller, branch, commit, Side.BRANCH if overwrite else None, embed=self.embed)
         if not report.merged:
             first = report.conflicts[0]
             raise Stale(f"{first.name}: {first.conflict}. Reject this, or approve it with `overwrite`.")
@@ -144,7 +148,9 @@ class Reviewer:
         return report.commit
 
     def _reject(self, branch: Branch) -> None:
-        for scope in (x for x in sorted(self.caller.reads) if replace(self.caller, branch=None).space(x) in branch.spaces):
+        for scope in (
+            x for x in sorted(self.caller.reads) if replace(self.caller, branch=None).space(x) in branch.spaces
+        ):
             self.caller.writable(scope)
         self._close(branch, "review.reject")
 

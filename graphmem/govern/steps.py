@@ -15,7 +15,7 @@ from graphmem.model.errors import Stale
 from graphmem.model.memory import Kind, Link, Memory, Reference, Status
 from graphmem.model.vocabulary import SUPERSEDES
 from graphmem.store import commits, graph
-from graphmem.store.commits import PastReference, StoredCommit
+from graphmem.store.commits import PastReference, Undone
 from graphmem.store.gate import Gate
 from graphmem.store.undoing import UndoWriter
 
@@ -24,7 +24,7 @@ Step = Callable[[UndoWriter], Tally]
 
 @dataclass
 class Steps:
-    undone: StoredCommit
+    undone: Undone
     revert: str
     dry_run: bool
     _kept: set[str] = field(default_factory=set)  # ids, record keys and cells whose links and references stay
@@ -33,16 +33,15 @@ class Steps:
 
     def all(self, gate: Gate) -> Iterator[Step]:
         """Each must be taken before the next is asked for."""
-        commit, batches = self.undone.id, commits.batches(gate, self.undone.id)
+        ids, batches = self.undone.ids, commits.batches(gate, self.undone.ids)
         yield from (partial(self._memories, batch) for batch in batches)
-        if self.undone.action != "memory.create":  # an archived memory keeps its subjects, in case it is restored
-            yield from (partial(self._links, batch) for batch in batches)
+        yield from (partial(self._links, batch) for batch in batches)
         if self.undone.sources is not None:
-            yield from (partial(_taken_over, x) for x in commits.references_taken_over(gate, commit))
-            yield from (partial(self._withdraw, x) for x in commits.references_made(gate, commit))
-            yield from (partial(self._bring_back, x) for x in commits.references_ended(gate, commit, self.revert))
+            yield from (partial(_taken_over, x) for x in commits.references_taken_over(gate, ids))
+            yield from (partial(self._withdraw, x) for x in commits.references_made(gate, ids))
+            yield from (partial(self._bring_back, x) for x in commits.references_ended(gate, ids, self.revert))
 
-    def _memories(self, batch: str, writer: UndoWriter) -> Tally:
+    def _memories(self, batch: list[str], writer: UndoWriter) -> Tally:
         tally, changes = Tally(), ChangeSet()
         undos = _with_predecessors(writer.gate, self._memory_undos(writer.gate, batch, tally))
         shared = commits.shared_topics(writer.gate, (x.current.topic for x in undos if x.current.topic))
@@ -62,19 +61,19 @@ class Steps:
         writer.recheck(targets=[x.current.id for x in undos if x.removed and _stands_in(x.current)])
         return tally
 
-    def _memory_undos(self, gate: Gate, batch: str, tally: Tally) -> list[MemoryUndo]:
-        commit, undos = self.undone.id, []
-        ids = commits.memories_in(gate, batch)
-        histories = commits.histories(gate, ids, commit)
+    def _memory_undos(self, gate: Gate, batch: list[str], tally: Tally) -> list[MemoryUndo]:
+        own, undos = set(self.undone.ids), []
+        ids = commits.memories_in(gate, batch, self.undone.ids)
+        histories = commits.histories(gate, ids, self.undone.ids)
         for id_ in ids:
-            if not is_whole(history := histories.get(id_, []), commit):
+            if not is_whole(history := histories.get(id_, []), own):
                 self._kept |= {id_, *(each.record_key for each in history if each.record_key)}
                 tally.conflict(UNREADABLE)
             else:
-                undos.append(undo_memory(history, commit, self.revert))
+                undos.append(undo_memory(history, own, self.revert))
         return undos
 
-    def _links(self, batch: str, writer: UndoWriter) -> Tally:
+    def _links(self, batch: list[str], writer: UndoWriter) -> Tally:
         tally = Tally()
         undos = self._link_undos(writer.gate, batch, tally)
         changes, retracted, ended_again = ChangeSet(), [], []
@@ -94,17 +93,16 @@ class Steps:
         tally.links_removed = len(undos) - len(changes.links)
         return tally
 
-    def _link_undos(self, gate: Gate, batch: str, tally: Tally) -> list[LinkUndo]:
-        commit, undos = self.undone.id, []
+    def _link_undos(self, gate: Gate, batch: list[str], tally: Tally) -> list[LinkUndo]:
+        own, undos = set(self.undone.ids), []
         ids = commits.links_in(gate, batch)
-        editions, between = commits.editions(gate, ids, self.undone), defaultdict(list)
+        editions, between = commits.editions(gate, ids, self.undone.commits[-1].at), defaultdict(list)
         for each in editions.values():
             between[each[0].link.start, each[0].link.end].append(each)
-        for id_ in ids:
-            if id_ not in editions:
-                tally.conflict(UNREADABLE)
-                continue
-            undo = undo_link(editions[id_], commit, self.revert)
+        if commits.any_is_hidden(gate, [id_ for id_ in ids if id_ not in editions]):
+            tally.conflict(UNREADABLE)
+        for id_ in filter(editions.get, ids):
+            undo = undo_link(editions[id_], own, self.revert)
             link, wanted = undo.link, undo.wanted
             if undo.overtaken:
                 self._overtaken.add(link.reference or id_)
@@ -112,7 +110,7 @@ class Steps:
                 self._kept.add(link.reference or id_)
             if undo.done or wanted == undo.current or editions[id_][0].in_slot or link.start in self._kept:
                 continue
-            if wanted and made_again(wanted, between[link.start, link.end], commit):
+            if wanted and made_again(wanted, between[link.start, link.end], own):
                 self._kept.add(link.reference or id_)
                 tally.conflict(_link_conflict(gate, link, "has been made again since"))
             elif wanted and undo.overtaken and undo.current:

@@ -79,7 +79,14 @@ def moves(drafts: Gate, ids: Sequence[str], prefer: Side | None) -> list[Move]:
         else:
             outcome = reconcile(each.base, main, mine if each.main else _as_its_twin(mine, main), prefer)
             cause = "has changed on main too" if each.main else "was also made on main"
-            found.append(Move(mine.id, main, outcome.memory, f"{', '.join(outcome.clashes)}: {cause}" * bool(outcome.clashes) or None))
+            found.append(
+                Move(
+                    mine.id,
+                    main,
+                    outcome.memory,
+                    f"{', '.join(outcome.clashes)}: {cause}" * bool(outcome.clashes) or None,
+                )
+            )
     return found
 
 
@@ -91,8 +98,8 @@ def _twins(main: Gate, made: list[Memory]) -> dict[str, Memory]:
         if stored := states.get(each.record_key or ""):
             ids[each.id] = min(stored, key=lambda state: state.scope != each.scope).id
         elif each.holder and each.type in (TASK, IDENTITY):
-            held = talk.held_by(main, each.holder)
-            ids |= {each.id: x.id for x in held if x.scope == each.scope and x.status is not Status.ARCHIVED}
+            held = (x for x in talk.held_by(main, each.holder) if x.status is not Status.ARCHIVED)
+            ids[each.id] = next((x.id for x in held if x.scope == each.scope), "")
     memories = main.memories(ids.values())
     return {id_: memories[twin] for id_, twin in ids.items() if twin in memories}
 

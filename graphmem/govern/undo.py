@@ -1,6 +1,6 @@
 """What undoing a commit makes of a memory or a link: pure decisions."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -20,9 +20,9 @@ class MemoryUndo:
     changed_by: str | None = None  # the commit that stands in the way
 
 
-def undo_memory(history: list[Memory], commit: str, revert: str) -> MemoryUndo:
+def undo_memory(history: list[Memory], commits: Container[str], revert: str) -> MemoryUndo:
     """The history runs from the version that the commit found, if it did not make the first, to the current one."""
-    current, own = history[-1], [place for place, each in enumerate(history) if each.commit == commit]
+    current, own = history[-1], [place for place, each in enumerate(history) if each.commit in commits]
     if any(each.commit == revert for each in history):
         return MemoryUndo(current)
     left, found = history[own[-1]], history[own[0] - 1] if own[0] else None
@@ -35,9 +35,9 @@ def undo_memory(history: list[Memory], commit: str, revert: str) -> MemoryUndo:
     return MemoryUndo(current, wanted, removed=not found or found.undone)
 
 
-def is_whole(history: list[Memory], commit: str) -> bool:
+def is_whole(history: list[Memory], commits: Container[str]) -> bool:
     """False if a version that the decision needs lies in a scope that the caller may not read."""
-    first = next((each.version for each in history if each.commit == commit), None)
+    first = next((each.version for each in history if each.commit in commits), None)
     return first is not None and history[0].version == max(first - 1, 1)
 
 
@@ -77,38 +77,38 @@ class LinkUndo:
         return self.current != self.left
 
 
-def undo_link(editions: list[Edition], commit: str, revert: str) -> LinkUndo:
-    own = [each for each in editions if _touched(each, commit)]
-    done = next((each for each in editions if _touched(each, revert)), None)
+def undo_link(editions: list[Edition], commits: Container[str], revert: str) -> LinkUndo:
+    own = [each for each in editions if _touched(each, commits)]
+    done = next((each for each in editions if _touched(each, [revert])), None)
     latest = None if editions[-1].retracted_by else editions[-1].link
-    current = _before(done, revert) if done else latest
-    return LinkUndo(editions[0].link, _before(own[0], commit), _after(own[-1], commit), current, bool(done))
+    current = _before(done, [revert]) if done else latest
+    return LinkUndo(editions[0].link, _before(own[0], commits), _after(own[-1], commits), current, bool(done))
 
 
-def made_again(link: Link, siblings: Iterable[list[Edition]], commit: str) -> bool:
+def made_again(link: Link, siblings: Iterable[list[Edition]], commits: Container[str]) -> bool:
     """Has another commit since made a link that says the same, or that decides the same pair?"""
     for editions in siblings:
         first, other = editions[0], editions[-1].link
-        if first.is_later and first.made_by != commit and not editions[-1].retracted_by and other.id != link.id:
+        if first.is_later and first.made_by not in commits and not editions[-1].retracted_by and other.id != link.id:
             alike = (other.type, other.scope) == (link.type, link.scope) or {other.type, link.type} <= set(TIES)
             if alike and other.end == link.end and other.valid_to == link.valid_to:
                 return True
     return False
 
 
-def _touched(edition: Edition, commit: str) -> bool:
-    return commit in (edition.made_by, edition.closed_by, edition.retracted_by)
+def _touched(edition: Edition, commits: Container[str]) -> bool:
+    return any(each in commits for each in (edition.made_by, edition.closed_by, edition.retracted_by))
 
 
-def _before(edition: Edition, commit: str) -> Link | None:
-    if edition.made_by == commit:
+def _before(edition: Edition, commits: Container[str]) -> Link | None:
+    if edition.made_by in commits:
         return None
-    return replace(edition.link, valid_to=None) if edition.closed_by == commit else edition.link
+    return replace(edition.link, valid_to=None) if edition.closed_by in commits else edition.link
 
 
-def _after(edition: Edition, commit: str) -> Link | None:
-    if edition.retracted_by == commit:
+def _after(edition: Edition, commits: Container[str]) -> Link | None:
+    if edition.retracted_by in commits:
         return None
     return (
-        edition.link if edition.closed_by == commit or not edition.closed_by else replace(edition.link, valid_to=None)
+        edition.link if edition.closed_by in commits or not edition.closed_by else replace(edition.link, valid_to=None)
     )

@@ -12,11 +12,11 @@ from graphmem.ingest.screening import Redaction, RowScreen, pointing_columns
 from graphmem.ingest.sheet import BadRow, Row
 from graphmem.ingest.table import Column, Table
 from graphmem.ingest.values import REF, Values, normal_id
-from graphmem.model.scopes import checked_scope
 from graphmem.model.clock import instant
 from graphmem.model.errors import Invalid
 from graphmem.model.ids import digest
 from graphmem.model.memory import REDACTED, Update
+from graphmem.model.scopes import checked_scope
 from graphmem.model.vocabulary import snake_case
 
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)

@@ -9,13 +9,13 @@ from datetime import datetime
 from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
-from graphmem.model.errors import Forbidden
 from graphmem.model.memory import Link, Memory, Reference
 from graphmem.store import graph, imports, records
 from graphmem.store.batch import Batch
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
 from graphmem.store.records import Bearer, RecordState, Waiting
+from graphmem.store.tombstones import tombstones
 from graphmem.store.writer import write
 
 MOST_REMEMBERED = 300_000  # keys
@@ -33,6 +33,7 @@ class _Sent:
 class Ledger:
     def __init__(self, database: Database, caller: Caller, commit: Commit) -> None:
         self.caller, self.commit = caller, commit
+        self.erased = tombstones(database.read, caller.tenant)
         self._database = database
         self._sender = ThreadPoolExecutor(IN_FLIGHT, thread_name_prefix="import")
         self._sent: deque[_Sent] = deque()
@@ -44,9 +45,7 @@ class Ledger:
 
     def may_write(self, scope: str) -> bool:
         """A scope that only a pattern covers may be new, so it is opened to read."""
-        try:
-            self.caller.writable(scope)
-        except Forbidden:
+        if not self.caller.may_write(scope):
             return False
         if scope not in self.caller.reads:
             self.caller = replace(self.caller, reads=self.caller.reads | {scope})
@@ -96,7 +95,7 @@ class Ledger:
 
     def write(self, changes: ChangeSet) -> None:
         """What only adds is sent while the next batch is planned. Anything else is waited for, as it can be stale."""
-        if not changes:
+        if not (changes := self._without_the_erased(changes) if self.erased else changes):
             return
         batch = Batch(changes, self.caller, self.commit)
         only_adds = not (batch.revised or batch.closed or batch.withdrawn)
@@ -128,6 +127,20 @@ class Ledger:
 
     def close(self) -> None:
         self._sender.shutdown()
+
+    def _without_the_erased(self, changes: ChangeSet) -> ChangeSet:
+        """Rows are checked as they are planned. This catches stand-ins, notes and rows that are links."""
+        barred = {x.after.id for x in changes.revisions if not x.before and x.after.record_key in self.erased}
+        return replace(
+            changes,
+            revisions=[each for each in changes.revisions if each.after.id not in barred],
+            links=[link for link in changes.links if barred.isdisjoint((link.start, link.end))],
+            references=[
+                x
+                for x in changes.references
+                if not any(key.removeprefix(records.BY_HANDLE) in self.erased for key in (x.start, x.end))
+            ],
+        )
 
     def _planned(self, keys: set[str]) -> dict[str, list[Bearer]]:
         found: dict[str, list[Bearer]] = defaultdict(list)

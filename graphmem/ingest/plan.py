@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from graphmem.ingest.drafts import Draft, Drafter, Skip
+from graphmem.ingest.erased import without_the_erased
 from graphmem.ingest.ledger import Ledger
 from graphmem.ingest.links import Linker, Restatement
 from graphmem.ingest.notes import Orphan, attach, note_of
 from graphmem.ingest.origin import DEFAULT_SCOPE
 from graphmem.ingest.records import Reviser
 from graphmem.ingest.references import edge_of, references_of
-from graphmem.ingest.report import Outcome, Verdict, what_changed
+from graphmem.ingest.report import ERASED, Outcome, Verdict, what_changed
 from graphmem.ingest.restricted import field_key, field_of, save_about
 from graphmem.ingest.screening import concealed
 from graphmem.ingest.sheet import BadRow
@@ -88,7 +89,12 @@ class Plan:
         draft, doubt = self._told_apart(draft)
         before = self._stored.get(draft.key)
         stored = before if before and not before.undone else None
+        if not before and draft.key in self.ledger.erased:
+            raise Skip(ERASED)
         after = self.reviser.revised(before, draft)
+        if self.ledger.erased and after is not before:
+            draft = without_the_erased(self.ledger, draft, self._references(draft, after, after.dated))
+            after = self.reviser.revised(before, draft)
         if after is not before and has_signs("\n".join(draft.row.cells)):  # to report what the write path would do
             after = screened(after)
         if doubt and (not stored or stored.quarantined) and after.status is Status.ACTIVE:
@@ -155,7 +161,7 @@ class Plan:
             after = field_of(
                 before, record, column, value, self.drafter.profile.restricted[column], self.drafter.origin
             )
-            if after and after is not before:
+            if after and after is not before and (before or after.record_key not in self.ledger.erased):
                 changed.append((before, screened(after)))
         if changed and stored:
             self.reviser.require_newer(draft, stored)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError
 
 from graphmem.ingest.profile import Profile
-from graphmem.model.scopes import checked_scope
 from graphmem.model.errors import Invalid
+from graphmem.model.scopes import checked_scope
 from graphmem.model.vocabulary import RESERVED_LABELS, RESERVED_LINKS, label_for, link_type_for, snake_case
 
 LONGEST_TYPE = 64

@@ -10,7 +10,10 @@ from typing import Self, TextIO
 
 from graphmem.ingest.formats.guards import MARK_UNKNOWN, PROBLEM, guard, seal, trimmed
 from graphmem.ingest.sheet import Row, Sheet
+from graphmem.model.clock import now
 from graphmem.model.errors import Invalid
+from graphmem.model.ids import digest, new_id
+from graphmem.text.blotting import Blot
 
 _SAYS_NOTHING = re.compile(
     r"records?|results?|data|items|rows|values?|(sheet|page|tabelle|feuil|hoja|工作表) ?\d*", re.I
@@ -54,6 +57,21 @@ class Rejects:
         file = self._open.enter_context(path.open("w", encoding="utf-8-sig", errors="replace", newline=""))
         csv.writer(file).writerow([*map(guard, sheet.header), PROBLEM])
         return path, file
+
+
+def kept_in(home: Path, tenant: str) -> Path:
+    """A new folder for one import's rejected rows. Its name says whose they are, so that an erasure finds them."""
+    return home / "imports" / f"{now():%Y%m%d-%H%M%S}-{new_id()[:4]}-{digest(tenant)[:6]}"
+
+
+def blot_rejected(home: Path, tenant: str, names: Blot) -> None:
+    """Take out the rows that hold one of these names."""
+    for path in home.glob(f"imports/*-{digest(tenant)[:6]}/rejected/**/*.csv") if names else ():
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            rows = list(csv.reader(file))
+        if len(kept := [row for row in rows if not any(map(names.is_in, row))]) < len(rows):
+            with path.open("w", encoding="utf-8-sig", newline="") as file:
+                csv.writer(file).writerows(kept)
 
 
 def _with_problem(sheet: Sheet, row: Row, problem: str) -> list[str]:

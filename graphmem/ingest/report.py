@@ -10,6 +10,7 @@ from graphmem.text.describe import words
 from graphmem.text.names import caption
 from graphmem.text.screening import redact
 
+ERASED = "was erased, and is not imported again"
 SAMPLES = 3
 MOST_REMARKS = 1000  # in each list; the counts are whole
 

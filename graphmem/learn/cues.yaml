@@ -77,6 +77,13 @@ passing:
   - \b(just (this|for) (once|time|today|now)|(for|only) this (once|time|one|trip|reply|answer|message|email)|this time( only)?|for today|today only)\b
   - 就这一?次|仅此一次|这一?次先|今天先
 
+# A fact that will soon be out of date.
+for_a_while:
+  - \b(for now|for the (moment|time being|next (few |couple of |\d+ |two |three )?(days|weeks?))|at the moment|right now|temporar(y|ily)|today|tonight|tomorrow)\b
+  - \b((this|next) (week(end)?|month|sprint|morning|afternoon|evening)|(until|till|through) (next )?((mon|tues|wednes|thurs|fri|satur|sun)day|further notice|the \d+(st|nd|rd|th)))\b
+  - 暂时|临时|眼下|今[天晚]|明天|这[几两]天|[本这下]个?(周|星期|礼拜)|[这下]个月|本月
+a_liking: ['\b(prefers?|likes?|dislikes?|loves|hates|would rather|favou?rite)\b', 喜欢|偏好|偏爱|讨厌|更愿意]
+
 standing:
   - \b(always|never|in general|from now on|from here on|going forward|in (the )?future|by default|as a rule|whenever|every time|each time|any ?time)\b(?! mind)
   - (以后|今后|往后)(?!再[说聊谈看议讲])|从现在(起|开始)|从今(天起|往后)|一律|每次|永远|默认|务必|千万[别不]|凡是

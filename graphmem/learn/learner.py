@@ -24,7 +24,8 @@ from graphmem.store.database import Database
 from graphmem.store.derived import vector_rows
 from graphmem.store.learned import NameKeepingGate
 from graphmem.store.turns import LearningWriter, Thread, Waiting
-from graphmem.text.embedder import Embedder
+from graphmem.store.vectors import Embedders
+from graphmem.text.embedder import MODEL, load_embedder
 
 TURNS_AT_ONCE = 40
 TURNS_AT_ONCE_WITH_AN_LLM = 2  # so that a step ends within its lease
@@ -32,9 +33,11 @@ TRIES = 3  # a memory may be edited while it is being added to
 
 
 class Learner:
-    def __init__(self, settings: Settings, database: Database, embedder: Embedder) -> None:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        embedder = load_embedder(settings.cache)  # the importance model was trained on this one's vectors
         self.retention = timedelta(days=settings.turn_retention_days)
         self._database = database
+        self._embedders = Embedders(database, settings.cache)
         self._embed = lru_cache(maxsize=512)(embedder.embed)  # a sentence is often its turn, and then its memory
         gatekeeper = Gatekeeper(load_judge(settings.cache, embedder.embed), self._embed)
         self._extraction = Extraction(gatekeeper, extractor_for(settings))
@@ -51,6 +54,10 @@ class Learner:
         """Learn until this turn has been learned from."""
         while (done := self.step(job)) and last not in done:
             pass
+
+    def _stored(self, text: str) -> dict[str, bytes]:
+        embedder = self._embedders.current()
+        return {embedder.slot: self._embed(text)} if embedder.model == MODEL else embedder.stored(text)
 
     def _step(self, job: str) -> list[str]:
         if not (waiting := turns.waiting(self._database, job, self._at_once)):
@@ -75,14 +82,14 @@ class Learner:
 
     def _pass_over(self, job: str, batch: list[Waiting], reason: str) -> None:
         decisions = {each.id: [_dropped(reason)] for each in batch}
-        vectors = vector_rows([each.turn for each in batch if each.turn], self._embed)
+        vectors = vector_rows([each.turn for each in batch if each.turn], self._stored)
         turns.finish(self._database.write, job, decisions, vectors, {})
 
     def _learn(self, job: str, caller: Caller, batch: list[Waiting]) -> None:
         stored = [each.turn for each in batch if each.turn]
         said = [turn for turn in stored if turn.status is Status.ACTIVE]
         findings = self._read(caller, said)
-        vectors = vector_rows(said, self._embed)
+        vectors = vector_rows(said, self._stored)
         unread = {each.id: [_dropped((each.turn and each.turn.held) or "It is no longer active.")] for each in batch}
 
         def work(writer: LearningWriter) -> None:
@@ -90,7 +97,7 @@ class Learner:
                 recorded = record(writer, stored[0].scope, findings)
                 writer.finish(job, unread | recorded.decisions, vectors, recorded.signatures)
 
-        turns.learn(self._database, caller, self._embed, work)
+        turns.learn(self._database, caller, self._stored, work)
 
     def _read(self, caller: Caller, said: list[Memory]) -> list[tuple[Memory, list[Finding]]]:
         if not said:

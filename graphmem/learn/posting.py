@@ -12,8 +12,8 @@ from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import instant, now
 from graphmem.model.errors import Stale
 from graphmem.model.ids import digest
-from graphmem.model.memory import Authority, Kind, Memory
-from graphmem.model.turns import Speaking, ToolCall
+from graphmem.model.memory import Authority, Kind, Memory, Status
+from graphmem.model.turns import Decision, Speaking, ToolCall, Verdict
 from graphmem.store import jobs, turns
 from graphmem.store.database import Database
 from graphmem.store.turns import PostingWriter, Thread
@@ -41,6 +41,7 @@ def post_turns(database: Database, caller: Caller, conversation: str, new: NewTu
         for draft in drafts:
             if stored.get(draft.id, draft).text != draft.text:
                 raise Stale(f"The turn {draft.turn_id!r} was posted before with another text: give this one a new id.")
+        stored |= {each.id: _as_erased(each) for each in writer.erased([x for x in drafts if x.id not in stored])}
         fresh = {draft.id: draft for draft in drafts if draft.id not in stored}
         changes = ChangeSet()
         for place, draft in enumerate(fresh.values(), last + 1):
@@ -53,6 +54,11 @@ def post_turns(database: Database, caller: Caller, conversation: str, new: NewTu
         return Posted(thread, [known[draft.id] for draft in drafts], len(fresh), writer.commit.id if fresh else None)
 
     return turns.post(database, replace(caller, conversation=conversation), work)
+
+
+def _as_erased(turn: Memory) -> Memory:
+    dropped = Decision(text="", verdict=Verdict.DROPPED, reason="It was erased, and is not stored again.")
+    return replace(turn, status=Status.ARCHIVED, decisions=(dropped,))
 
 
 def _redacted(turn: NewTurn, scope: str) -> NewTurn:

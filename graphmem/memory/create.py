@@ -40,7 +40,7 @@ def create_memory(writer: Writer, new: NewMemory) -> Memory:
     memory = _drafted(writer, new)
     memory = held_by_policy(writer.caller, memory)
     lock_slots(writer, memory, memory.scope)
-    changes = ChangeSet(links=[_subject_link(memory, subject.id) for subject in writer.gate.each(new.about)])
+    changes = ChangeSet(links=[subject_link(memory, subject.id) for subject in writer.gate.each(new.about)])
     save_settled(writer, changes, None, memory)
     writer.apply(changes)
     return writer.saved[memory.id]
@@ -77,7 +77,7 @@ def event_update(new: NewMemory | NewUpdate, at: datetime, text: str | None = No
     return None if update == Update(at=at) else update
 
 
-def _subject_link(memory: Memory, subject: str) -> Link:
+def subject_link(memory: Memory, subject: str) -> Link:
     """It has no times of its own: it shows whenever the memory does."""
     return Link(
         type=subject_link_for(memory.kind), start=memory.id, end=subject, scope=memory.scope, source=memory.source

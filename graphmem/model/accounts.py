@@ -5,9 +5,9 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from graphmem.model.caller import Role
-from graphmem.model.scopes import common_grants
 from graphmem.model.clock import now
 from graphmem.model.ids import new_id
+from graphmem.model.scopes import common_grants
 
 
 class ApiKey(BaseModel, frozen=True):

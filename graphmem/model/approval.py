@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from graphmem.model.branches import Matter
 from graphmem.model.caller import Caller
-from graphmem.model.scopes import covers
 from graphmem.model.changes import Revision
 from graphmem.model.errors import Forbidden
 from graphmem.model.memory import Kind, Link, Memory, Status
+from graphmem.model.scopes import covers
 from graphmem.model.tasks import TASK
 from graphmem.model.vocabulary import IDENTITY
 
@@ -54,7 +54,9 @@ def require_reviewed_identity(caller: Caller, revisions: Iterable[Revision]) -> 
             if not caller.is_a_person:
                 raise Forbidden("An agent's identity is written by people: use a key that has a user and no agent.")
             if not caller.branch:
-                raise NeedsApproval("A change to an agent's identity waits for approval.", Matter.IDENTITY, each.after.id)
+                raise NeedsApproval(
+                    "A change to an agent's identity waits for approval.", Matter.IDENTITY, each.after.id
+                )
 
 
 def _among(name: str | None, patterns: tuple[str, ...]) -> bool:

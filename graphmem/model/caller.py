@@ -1,13 +1,12 @@
 """Who is asking, and which scopes that opens."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Self
 
-from graphmem.model.errors import Forbidden, Invalid
+from graphmem.model.errors import Forbidden
 from graphmem.model.ids import digest
 from graphmem.model.memory import Authority
 from graphmem.model.policy import DEFAULT_POLICY, Policy
@@ -64,7 +63,7 @@ class Caller:
         return bool(self.user) and not (self.agent and self.key)
 
     def is_author(self, principal: str | None, agent: str | None) -> bool:
-        """A person is the same through any agent. An agent answers for what it wrote alone, and alone for all it wrote."""
+        """A person is the same through any agent. Where either side has no person, the agent counts."""
         return principal == self.principal if principal and self.principal else bool(agent) and agent == self.agent
 
     def narrowed(self, scopes: Iterable[str]) -> Self:
@@ -88,9 +87,11 @@ class Caller:
 
     def authority(self, claimed: Authority | None = None) -> Authority:
         """The authority of what this caller writes. A role raises only the most that it may claim."""
-        usual = Authority.STATED if self.user else Authority.INFERRED
-        most = Authority.SYSTEM_OF_RECORD if Role.IMPORTER in self.roles else usual
-        most = Authority.REVIEWED if Role.REVIEWER in self.roles else most
-        if claimed and claimed.rank > most.rank:
-            raise Forbidden(f"This key may not claim more authority than {most}.")
-        return claimed or usual
+        if claimed and claimed.rank > self.highest_authority.rank:
+            raise Forbidden(f"This key may not claim more authority than {self.highest_authority}.")
+        return claimed or (Authority.STATED if self.user else Authority.INFERRED)
+
+    @property
+    def highest_authority(self) -> Authority:
+        most = Authority.SYSTEM_OF_RECORD if Role.IMPORTER in self.roles else self.authority()
+        return Authority.REVIEWED if Role.REVIEWER in self.roles else most

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from graphmem.model.scopes import checked_scope
 from graphmem.model.clock import instant
+from graphmem.model.scopes import checked_scope
 
 
 def _written_out(value: object) -> object:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import secrets
 from json.encoder import encode_basestring_ascii
 
@@ -10,6 +11,10 @@ _encode = json.JSONEncoder(default=str).encode
 
 def new_id() -> str:
     return secrets.token_hex(12)
+
+
+def ids_in(text: str) -> list[str]:
+    return sorted(set(re.findall(r"\b[0-9a-f]{24}\b", text)))
 
 
 def digest(*parts: object) -> str:

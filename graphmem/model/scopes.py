@@ -43,5 +43,3 @@ def common_grants(first: Iterable[str], second: Iterable[str]) -> frozenset[str]
 def _within(grants: frozenset[str], limits: frozenset[str]) -> frozenset[str]:
     patterns = [limit for limit in limits if limit.endswith("*")]
     return frozenset(each for each in grants if each in limits or any(covers(p, each) for p in patterns))
-
-

@@ -40,5 +40,13 @@ def size_of(memory: Memory) -> int:
         return 0
     value = "" if memory.value is None or str(memory.value) in memory.text else memory.value
     notes = (update.text or "" for update in memory.updates)
-    parts = [memory.text, value, *memory.steps, *memory.aliases, *memory.attributes, *memory.attributes.values(), *notes]
+    parts = [
+        memory.text,
+        value,
+        *memory.steps,
+        *memory.aliases,
+        *memory.attributes,
+        *memory.attributes.values(),
+        *notes,
+    ]
     return sum(len(str(part)) for part in parts)

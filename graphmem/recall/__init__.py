@@ -31,7 +31,7 @@ def recall(database: Database, embedder: Embedder, caller: Caller, request: Reca
     caller = replace(caller, conversation=request.conversation or caller.conversation)
     reader = caller if request.scopes is None else caller.narrowed(request.scopes)
     question = understand(request.query)
-    gate = Gate(database.read, reader, request.as_of, question.about_the_past, request.known_at)
+    gate = Gate(database.read, reader, request.as_of, question.about_the_past, request.known_at, embedder.slot)
     scorer, chosen, working = _search(gate, embedder, question, request)
     wording = Wording(chosen, scorer.found.groups, scorer.asked, gate.moment)
     context = working.around(Composer(wording, scorer.found, request.room, request.limit), question)
@@ -40,7 +40,11 @@ def recall(database: Database, embedder: Embedder, caller: Caller, request: Reca
     versions |= {record.id: record.version for record in records}
     items, tokens = list(_items(context, chosen)), count_tokens(context.text)
     shown = {"items": [each.id for each in items], "scores": [each.score for each in items], "tokens": tokens}
-    view = {"as_of": request.as_of, "known_at": request.known_at, "drafted": [x.id for x in records if x.branch] or None}
+    view = {
+        "as_of": request.as_of,
+        "known_at": request.known_at,
+        "drafted": [x.id for x in records if x.branch] or None,
+    }
     id_ = record_recall(database, caller, versions, **shown, **view)
     return Recollection(id=id_, context=context.text, tokens=tokens, items=items)
 

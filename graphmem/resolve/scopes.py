@@ -1,7 +1,6 @@
 """Where a tie between two records is stored."""
 
 from graphmem.model.caller import Caller
-from graphmem.model.scopes import covers
 
 WIDEST = "org"
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from graphmem.model.accounts import ApiKey, Person
-from graphmem.model.caller import Caller
+from graphmem.model.caller import Caller, space_of
 from graphmem.model.errors import NotFound
 from graphmem.model.ids import new_id
 from graphmem.model.policy import Policy
 from graphmem.model.scopes import PACK
 from graphmem.store import audit
-from graphmem.store.policies import policy_from
 from graphmem.store.database import Database
+from graphmem.store.policies import policy_from
 from graphmem.store.properties import native
 from graphmem.store.queries import SYSTEM, Row, Run
 
@@ -87,6 +87,15 @@ def expand(database: Database, tenant: str, grants: Iterable[str]) -> frozenset[
 def every_scope(database: Database, tenant: str) -> frozenset[str]:
     """Task packs' too. It is for upkeep and erasure, which show nothing of what they read."""
     return frozenset(_starting_with(database, tenant, [""]))
+
+
+def branch_ids(database: Database, tenant: str) -> list[str]:
+    return [row["id"] for row in database.read(SYSTEM["branch_ids"], tenant=tenant)]
+
+
+def every_space(database: Database, tenant: str) -> list[str]:
+    lines = [None, *branch_ids(database, tenant)]
+    return [space_of(tenant, scope, branch) for scope in every_scope(database, tenant) for branch in lines]
 
 
 def _starting_with(database: Database, tenant: str, prefixes: list[str]) -> list[str]:

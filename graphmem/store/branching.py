@@ -7,7 +7,7 @@ from graphmem.model.branches import Branch
 from graphmem.model.caller import Caller, space_of
 from graphmem.model.changes import Commit
 from graphmem.model.errors import NotFound
-from graphmem.model.memory import Link, Memory, Reference
+from graphmem.model.memory import Link, Reference
 from graphmem.model.policy import Policy
 from graphmem.store import accounts, audit, branches, jobs, policies
 from graphmem.store.batch import Batch
@@ -52,9 +52,15 @@ class BranchWriter(Writer):
     def change(self, **changes: object) -> None:
         self._run(WRITE["change_branch"], id=self._branch, changes=changes)
 
+    def end(self, action: str) -> None:
+        self.change(status="dropped")
+        self.record(action)
+
     def held_as(self, request: str) -> Branch | None:
         self.lock(request)
-        return next((branches.branch_from(x["branch"]) for x in self._run(WRITE["held_request"], request=request)), None)
+        return next(
+            (branches.branch_from(x["branch"]) for x in self._run(WRITE["held_request"], request=request)), None
+        )
 
     def authors(self) -> list[tuple[str | None, str | None]]:
         """The principal and agent of each who wrote on it."""
@@ -117,18 +123,22 @@ def drop(database: Database, caller: Caller, id_: str, action: str) -> None:
     """All of it, in every scope. If that is interrupted, it stays listed as dropped, and can be dropped again."""
     everything = replace(caller, reads=accounts.every_scope(database, caller.tenant), branch=id_)
 
-    def on_it(work: Callable[[BranchWriter], object]) -> None:
-        transact(database, everything, Commit(action), lambda writer: (writer.take(id_), work(writer)))
+    def on_it(work: Callable[..., None], *arguments: object, **options: object) -> None:
+        def taken(writer: BranchWriter) -> None:
+            writer.take(id_)
+            work(writer, *arguments, **options)
 
-    on_it(lambda writer: (writer.change(status="dropped"), writer.record(action)))
+        transact(database, everything, Commit(action), taken)
+
+    on_it(BranchWriter.end, action)
     gate = Gate(database.read, everything)
     held = branches.contents(gate)
     for starts in in_batches(held.starts):
-        on_it(lambda writer: writer.clear_links(starts, None))  # noqa: B023
+        on_it(BranchWriter.clear_links, starts, None)
     for ids in in_batches(held.memories):
-        on_it(lambda writer: writer.clear(ids, nodes=True))  # noqa: B023
+        on_it(BranchWriter.clear, ids, nodes=True)
     for references in in_batches(branches.drafted_references(gate) if held.sources else []):
-        on_it(lambda writer: writer.clear_references(each for each, _ in references))  # noqa: B023
+        on_it(BranchWriter.clear_references, [each for each, _ in references])
     database.write(WRITE["finish_drop"], id=id_)
 
 

@@ -1,10 +1,10 @@
 """Gated reads of what a commit did."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from graphmem.model.errors import NotFound
@@ -12,6 +12,8 @@ from graphmem.model.memory import Link, Memory, Reference
 from graphmem.store.gate import Gate
 from graphmem.store.properties import link_from, memory_from, native, reference_from
 
+COMMITS_AT_ONCE = 50
+MEMORIES_IN_A_BATCH = 1000
 REFERENCES_IN_A_BATCH = 2000
 ADDRESSES_IN_A_PAGE = 100_000
 
@@ -27,9 +29,46 @@ class StoredCommit:
     sources: list[str] | None  # of an import, or of a revert that goes back to one
     exported_at: datetime | None
     undoes: list[str]  # the commit that it reverted, then the one that that had reverted, and so on
+    covers: list[str]  # if the last of those stands for several
     reverted_by: str | None
     wholly_reverted: bool  # that revert ran to its end, and met no conflict
     revert_undone_by: str | None
+
+
+@dataclass(frozen=True)
+class Undone:
+    """The commits that one revert undoes, newest first."""
+
+    commits: list[StoredCommit]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [each.id for each in self.commits]
+
+    @cached_property
+    def spaces(self) -> list[str]:
+        return sorted({space for each in self.commits for space in each.spaces})
+
+    @property
+    def sources(self) -> list[str] | None:
+        """None if it is small enough for one transaction."""
+        if len(self.commits) <= COMMITS_AT_ONCE and all(each.sources is None for each in self.commits):
+            return None
+        return sorted({source for each in self.commits for source in each.sources or ()})
+
+    @property
+    def lineage(self) -> dict[str, list[str]]:
+        """The `undoes` and `covers` of its revert."""
+        first, *others = self.commits
+        if others:
+            return {"undoes": [first.id], "covers": self.ids}
+        return {"undoes": [first.id, *first.undoes], "covers": first.covers}
+
+    @property
+    def reverted_by(self) -> str | None:
+        """The revert that began on all of them."""
+        reverts = {each.reverted_by for each in self.commits}
+        return reverts.pop() if len(reverts) == 1 else None
 
 
 class Edition(NamedTuple):
@@ -50,32 +89,44 @@ class PastReference(NamedTuple):
     taken: bool  # another commit's reference has its place
 
 
-def stored(gate: Gate, id_: str) -> StoredCommit:
+def stored(gate: Gate, ids: Sequence[str]) -> list[StoredCommit]:
     """A commit that wrote to a hidden scope answers exactly as a missing one."""
-    if not (rows := gate.ask("stored_commit", id=id_, tenant=gate.caller.tenant)):
+    if len(rows := gate.ask("stored_commits", ids=list(ids), tenant=gate.caller.tenant)) < len(ids):
         raise NotFound("No such commit.")
-    return StoredCommit(**native(rows[0]["commit"]))
+    return [StoredCommit(**native(row["commit"])) for row in rows]
 
 
-def batches(gate: Gate, commit: str) -> list[str]:
-    """The addresses of its audit records, last first."""
-    return [row["batch"] for row in gate.ask("commit_batches", commit=commit)]
+def batches(gate: Gate, commits: list[str]) -> list[list[str]]:
+    """The addresses of their audit records, last first, in groups that one transaction can undo."""
+    groups: list[list[str]] = []
+    room = 0
+    for row in gate.ask("commit_batches", commits=commits):
+        if row["size"] > room or not groups:
+            groups.append([])
+            room = MEMORIES_IN_A_BATCH
+        groups[-1].append(row["address"])
+        room -= row["size"]
+    return groups
 
 
-def memories_in(gate: Gate, batch: str) -> list[str]:
+def memories_in(gate: Gate, batch: list[str], commits: list[str]) -> list[str]:
     """A memory that several batches wrote counts for the last of them."""
-    return list(gate.ask("batch_memories", batch=batch)[0]["ids"])
+    return list(gate.ask("batch_memories", batch=batch, commits=commits)[0]["ids"])
 
 
-def links_in(gate: Gate, batch: str) -> list[str]:
-    return list(dict.fromkeys(gate.ask("batch_links", batch=batch)[0]["ids"]))
+def links_in(gate: Gate, batch: list[str]) -> list[str]:
+    return list(gate.ask("batch_links", batch=batch)[0]["ids"])
 
 
-def histories(gate: Gate, ids: Iterable[str], commit: str) -> dict[str, list[Memory]]:
-    """Each memory's readable versions, from the one that the commit found to the current one."""
+def any_is_hidden(gate: Gate, link_ids: list[str]) -> bool:
+    return bool(link_ids and gate.ask("stored_links", ids=link_ids)[0]["ids"])
+
+
+def histories(gate: Gate, ids: Iterable[str], commits: list[str]) -> dict[str, list[Memory]]:
+    """Each memory's readable versions, from the one that the commits found to the current one."""
     found = {id_: [memory] for id_, memory in gate.memories(ids).items()}
     revised = [id_ for id_, (memory,) in found.items() if memory.version > 1]
-    for node in gate.ask("versions_around", ids=revised, commit=commit)[0]["versions"] if revised else []:
+    for node in gate.ask("versions_around", ids=revised, commits=commits)[0]["versions"] if revised else []:
         found[node["_id"]].append(memory_from(node))
     return {id_: sorted(versions, key=lambda each: each.version) for id_, versions in found.items()}
 
@@ -84,34 +135,38 @@ def shared_topics(gate: Gate, topics: Iterable[str]) -> set[str]:
     return set(gate.ask("shared_topics", topics=wanted)[0]["topics"]) if (wanted := list(topics)) else set()
 
 
-def editions(gate: Gate, link_ids: list[str], commit: StoredCommit) -> dict[str, list[Edition]]:
+def used_topics(gate: Gate, topics: Iterable[str]) -> set[str]:
+    return set(gate.ask("used_topics", topics=wanted)[0]["topics"]) if (wanted := list(topics)) else set()
+
+
+def editions(gate: Gate, link_ids: list[str], began: datetime) -> dict[str, list[Edition]]:
     """By link and oldest first, for these links and all others from the same memories."""
     found = defaultdict(list)
     starts = list({id_.partition("-")[0] for id_ in link_ids})
-    for link, *marks in gate.ask("link_editions", ids=starts, began=commit.at)[0]["editions"] if starts else []:
+    for link, *marks in gate.ask("link_editions", ids=starts, began=began)[0]["editions"] if starts else []:
         found[link["_id"]].append(Edition(link_from(native(link)), *marks))
     return dict(found)
 
 
-def references_made(gate: Gate, commit: str) -> Iterator[list[Reference]]:
-    cursor, ask = "", partial(gate.ask, "references_made", commit=commit, limit=REFERENCES_IN_A_BATCH)
+def references_made(gate: Gate, commits: list[str]) -> Iterator[list[Reference]]:
+    cursor, ask = "", partial(gate.ask, "references_made", commits=commits, limit=REFERENCES_IN_A_BATCH)
     while rows := ask(cursor=cursor)[0]["references"]:
         yield list(map(reference_from, rows))
         cursor = rows[-1]["id"]
 
 
-def references_ended(gate: Gate, commit: str, revert: str) -> Iterator[list[PastReference]]:
-    return _past_references(gate, "references_ended", commit, revert=revert)
+def references_ended(gate: Gate, commits: list[str], revert: str) -> Iterator[list[PastReference]]:
+    return _past_references(gate, "references_ended", commits, revert=revert)
 
 
-def references_taken_over(gate: Gate, commit: str) -> Iterator[list[PastReference]]:
-    return _past_references(gate, "references_taken_over", commit)
+def references_taken_over(gate: Gate, commits: list[str]) -> Iterator[list[PastReference]]:
+    return _past_references(gate, "references_taken_over", commits)
 
 
-def _past_references(gate: Gate, query: str, commit: str, **more: str) -> Iterator[list[PastReference]]:
-    cursor, ask = "", partial(gate.ask, query, commit=commit, limit=ADDRESSES_IN_A_PAGE, **more)
+def _past_references(gate: Gate, query: str, commits: list[str], **more: str) -> Iterator[list[PastReference]]:
+    cursor, ask = "", partial(gate.ask, query, commits=commits, limit=ADDRESSES_IN_A_PAGE, **more)
     while page := ask(cursor=cursor)[0]["addresses"]:
         for start in range(0, len(page), REFERENCES_IN_A_BATCH):
-            rows = gate.ask("past_references", addresses=page[start : start + REFERENCES_IN_A_BATCH], commit=commit)
+            rows = gate.ask("past_references", addresses=page[start : start + REFERENCES_IN_A_BATCH], commits=commits)
             yield [PastReference(x["address"], reference_from(x["reference"]), x["ended_by"], x["taken"]) for x in rows]
         cursor = page[-1]

@@ -20,7 +20,9 @@ PAST = "p"  # after a space: where the passages and names of replaced versions a
 _STORED, _REPLACED = "x", "y"  # begin tags that no space or kind begins with
 MOST_EMBEDDED_AT_ONCE = 2  # passages; a write with more leaves the rest to the backlog
 
-Embed = Callable[[str], bytes]
+INDEXES = {"vector": "vectors_a", "vector_b": "vectors_b"}  # by slot
+
+Embed = Callable[[str], dict[str, bytes]]  # gives the vector by its slot
 
 
 def tenant_name_key(tenant: str, key: str) -> str:
@@ -65,11 +67,29 @@ def entries(tenant: str, revisions: list[Revision]) -> Entries:
     )
 
 
+def entries_of_history(tenant: str, lines: Iterable[list[Memory]]) -> Entries:
+    """What search holds once each line of versions has been written, one after another."""
+    found = Entries([], [], [], [])
+    for memory, successor in (pair for line in lines for pair in zip(line, [*line[1:], None], strict=True)):
+        if _findable(gate := _gate(memory, tenant)) and not (successor and successor.commit == memory.commit):
+            rows, names = _passage_rows(memory, gate), _name_rows(memory, gate, tenant)
+            if successor:
+                past, retirement = (
+                    {"space": gate["space"] + PAST, "edition": _edition(memory)},
+                    _retirement(memory, successor),
+                )
+                rows = [(gist, row | past | _retired(row, retirement)) for gist, row in rows]
+                names = [row | past for row in names]
+            found.passages.extend((memory, gist, row) for gist, row in rows)
+            found.names.extend(names)
+    return found
+
+
 def derive(
     run: Run, changed: Entries, embed: Embed | None, allowance: int = MOST_EMBEDDED_AT_ONCE, known: Iterable[Row] = ()
 ) -> list[Memory]:
     """Rewrite passages and names, and return the memories that still need vectors. `known` has gists' vectors."""
-    vectors = {row["gist"]: row["vector"] for row in (*known, *_retire(run, changed)) if row["vector"]}
+    vectors = {row["gist"]: row["vectors"] for row in (*known, *_retire(run, changed)) if any(row["vectors"].values())}
     rows, waiting = [], {}
     for memory, gist, row in changed.passages:
         vector = vectors.get(row["gist"])
@@ -77,7 +97,7 @@ def derive(
             vector, allowance = embed(gist), allowance - 1
         if not vector:
             waiting[memory.id] = memory
-        rows.append(row | {"vector": vector} if vector else row)
+        rows.append(row | vector if vector else row)
     if rows:
         run(WRITE["create_passages"], rows=rows)
     if changed.names:
@@ -92,7 +112,7 @@ def fill_vectors(run: Run, ids: list[str], embed: Embed) -> None:
 
 def vector_rows(memories: list[Memory], embed: Embed) -> list[Row]:
     return [
-        {"id": _passage_id(memory, place), "gist": digest(passage.gist), "vector": embed(passage.gist)}
+        {"id": _passage_id(memory, place), "gist": digest(passage.gist), "vectors": embed(passage.gist)}
         for memory in memories
         for place, passage in enumerate(passages(memory))
     ]
@@ -103,6 +123,13 @@ def _retirement(before: Memory, after: Memory) -> Row:
     past = _edition(before) if before.commit != after.commit else None
     at = after.stored_at
     return {"id": _passage_id(before, 0), "past": past, "replaced": ticks(at), "tag": _minute(_REPLACED, at)}
+
+
+def _retired(passage: Row, retirement: Row) -> Row:
+    """As `retire_passages` leaves it."""
+    id_ = passage["memory"] + retirement["past"] + passage["id"].removeprefix(retirement["id"])
+    tags = f"{passage['tags'].replace(passage['space'], passage['space'] + PAST)} {retirement['tag']}"
+    return {"id": id_, "tags": tags, "replaced": retirement["replaced"]}
 
 
 def _retire(run: Run, changed: Entries) -> list[Row]:

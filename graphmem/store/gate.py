@@ -10,12 +10,13 @@ from graphmem.model.caller import Caller
 from graphmem.model.clock import ALWAYS, now, ticks
 from graphmem.model.errors import NotFound
 from graphmem.model.memory import Kind, Memory
-from graphmem.store.derived import PAST
+from graphmem.store.derived import INDEXES, PAST
 from graphmem.store.properties import memory_from
 from graphmem.store.queries import READ, Row, Run
 from graphmem.store.views import viewed
+from graphmem.text.embedder import Embedder
 
-_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
+END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Gate:
     as_of: datetime | None = None
     with_ended: bool = False  # also what had stopped being true by then
     known_at: datetime | None = None  # only what had been stored by then
+    slot: str = Embedder.slot  # of the vectors that its questions are compared with
 
     @cached_property
     def moment(self) -> datetime:
@@ -43,14 +45,13 @@ class Gate:
     def ask(self, name: str, **parameters: object) -> list[Row]:
         at = ticks(self.moment)
         parameters |= {"spaces": self.spaces, "at": at, "after": ALWAYS if self.with_ended else at}
-        if not (self.known_at or self.caller.branch):
-            return self._run(READ[name], **parameters)
-        known = self.known_at or _END_OF_TIME
-        return self._run(
-            viewed(name), known=known, known_ticks=ticks(known), branch=self.caller.branch or "", **parameters
-        )
+        query = READ[name]
+        if self.known_at or self.caller.branch:
+            query, known = viewed(name), self.known_at or END_OF_TIME
+            parameters |= {"known": known, "known_ticks": ticks(known), "branch": self.caller.branch or ""}
+        return self._run(query.replace(INDEXES[Embedder.slot], INDEXES[self.slot]), slot=self.slot, **parameters)
 
-    def ask_as_stored(self, name: str, **parameters: object) -> list[Row]:
+    def ask_as_stored(self, name: str, /, **parameters: object) -> list[Row]:
         """Within the same spaces, but with a branch's nodes beside main's instead of in their place."""
         return self._run(READ[name], spaces=self.caller.spaces, branch=self.caller.branch, **parameters)
 
@@ -85,7 +86,7 @@ class Gate:
         """Each memory's versions, oldest first. On a branch, main's end where the branch's begin."""
         found = defaultdict(list)
         for each in (memory_from(row["memory"]) for row in (self.ask("versions", ids=ids) if ids else [])):
-            if each.stored_at <= (self.known_at or _END_OF_TIME):
+            if each.stored_at <= (self.known_at or END_OF_TIME):
                 found[each.id].append(each)
         return {id_: _one_line(versions) for id_, versions in found.items()}
 

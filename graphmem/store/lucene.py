@@ -19,14 +19,19 @@ def safe_terms(terms: Iterable[str]) -> list[str]:
 
 
 def searches(gate: Gate, terms: Iterable[str], kinds: Iterable[Kind], *, every_term: bool = False) -> list[str]:
-    """Queries that together cover the caller's spaces. With no terms or no spaces there are none."""
-    wanted = " ".join(f"+{term}" if every_term else term for term in safe_terms(terms))
     chosen = set(kinds)
     unwanted = [kind.value for kind in Kind if kind not in chosen] + [ENDED] * gate.is_of_today
     unwanted += unknown_tags(gate.known_at) if gate.known_at else []
+    return searches_in(gate.spaces, terms, unwanted, every_term=every_term)
+
+
+def searches_in(
+    spaces: list[str], terms: Iterable[str], unwanted: Iterable[str] = (), *, every_term: bool
+) -> list[str]:
+    """Queries that together cover these spaces. With no terms or no spaces there are none."""
+    wanted = " ".join(f"+{term}" if every_term else term for term in safe_terms(terms))
     exclusions = "".join(f" -tags:{tag}" for tag in unwanted)
-    spaces = gate.spaces if wanted else []
     return [
         f"+tags:({' '.join(spaces[i : i + SPACES_IN_A_SEARCH])})^0 +terms:({wanted}){exclusions}"
-        for i in range(0, len(spaces), SPACES_IN_A_SEARCH)
+        for i in range(0, len(spaces) if wanted else 0, SPACES_IN_A_SEARCH)
     ]

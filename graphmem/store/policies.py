@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from graphmem.model.caller import Caller
+from graphmem.model.caller import Caller, Role
 from graphmem.model.policy import DEFAULT_POLICY, Policy
 from graphmem.store import audit
 from graphmem.store.database import Database
@@ -29,6 +29,7 @@ def change_policy(run: Run, caller: Caller, change: Callable[[Policy], Policy]) 
 
 
 def save_policy(database: Database, caller: Caller, policy: Policy) -> Policy:
+    caller.require(Role.ADMIN)
     return database.transact(lambda run: change_policy(run, caller, lambda _: policy))
 
 

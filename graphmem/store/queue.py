@@ -26,7 +26,9 @@ class Waiting:
 
 def waiting(gate: Gate, matters: Sequence[Matter], paging: Paging, id_: str | None = None) -> Listing[Waiting]:
     known = {"tenant": gate.caller.tenant, "moment": gate.moment, "quarantined": QUARANTINED}
-    return paging.listing(gate.ask("review_queue", id=id_, matters=list(matters), **known, **paging.parameters()), _item)
+    return paging.listing(
+        gate.ask("review_queue", id=id_, matters=list(matters), **known, **paging.parameters()), _item
+    )
 
 
 def one(gate: Gate, id_: str) -> Waiting:
@@ -37,5 +39,7 @@ def one(gate: Gate, id_: str) -> Waiting:
 
 def _item(row: Row) -> Waiting:
     what, stored = row["what"], row["subject"]
-    subject = memory_from(stored) if what == "memory" else branch_from(stored) if what == "branch" else link_from(stored)
+    subject = (
+        memory_from(stored) if what == "memory" else branch_from(stored) if what == "branch" else link_from(stored)
+    )
     return Waiting(row["id"], native(row)["at"], Matter(row["matter"]), row["user"], row["agent"], subject)

@@ -10,7 +10,7 @@ from graphmem.model.clock import FOREVER, now
 from graphmem.model.ids import digest
 from graphmem.model.memory import Memory
 from graphmem.model.turns import Decision
-from graphmem.store import jobs
+from graphmem.store import jobs, tombstones
 from graphmem.store.batch import Batch
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed, derive
@@ -63,6 +63,10 @@ class Waiting:
 
 class PostingWriter(Writer):
     """Leaves the turns' vectors to the learner."""
+
+    def erased(self, drafts: Sequence[Memory]) -> list[Memory]:
+        marks = tombstones.barred(self._run, self.caller.tenant, map(tombstones.mark_of_turn, drafts))
+        return [each for each in drafts if marks and tombstones.mark_of_turn(each) in marks]
 
     def queue(self, thread: Thread, ids: list[str], due: datetime) -> None:
         job = {"id": thread.id, "kind": jobs.LEARN, "tenant": thread.tenant, "space": thread.space}

@@ -7,7 +7,7 @@ from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import ALWAYS
 from graphmem.model.memory import Link, Reference
-from graphmem.store.commits import PastReference, StoredCommit
+from graphmem.store.commits import PastReference, Undone
 from graphmem.store.database import Database
 from graphmem.store.derived import Embed
 from graphmem.store.jobs import EMBED
@@ -19,7 +19,7 @@ from graphmem.store.writer import Writer
 class Undoing:
     database: Database
     caller: Caller
-    undone: StoredCommit
+    undone: Undone
     revert: Commit
     embed: Embed | None
     dry_run: bool
@@ -31,22 +31,22 @@ class Undoing:
             writer = UndoWriter(run, self)
             result = work(writer)
             if writer.scopes:
-                run(WRITE["mark_reverted"], commit=self.undone.id, revert=self.revert.id)
+                run(WRITE["mark_reverted"], commits=self.undone.ids, revert=self.revert.id)
             return result
 
         return self.database.transact(attempt)
 
     def finish(self, conflicts: int) -> None:
         undone = self.undone
-        about = {"commit": undone.id, "revert": self.revert.id, "spaces": undone.spaces}
-        if undone.exported_at:
-            dates = {"tenant": self.caller.tenant, "sources": undone.sources, "exported_at": undone.exported_at}
-            self.database.append(WRITE["unconfirm_records"], **about, **dates)
+        about = {"commits": undone.ids, "revert": self.revert.id, "spaces": undone.spaces}
+        for each in (each for each in undone.commits if each.exported_at):
+            dates = {"tenant": self.caller.tenant, "sources": each.sources, "exported_at": each.exported_at}
+            self.database.append(WRITE["unconfirm_records"], commit=each.id, spaces=each.spaces, **dates)
         if undone.sources is not None:
             self.database.write(WRITE["drop_needless_jobs"], **about, kind=EMBED)
             self.database.write(WRITE["forget_profiles"], **about)
             self.database.write(WRITE["remember_profiles"], **about)
-        self.database.write(WRITE["finish_revert"], **about, conflicts=conflicts, undoes=[undone.id, *undone.undoes])
+        self.database.write(WRITE["finish_revert"], **about, conflicts=conflicts, **undone.lineage)
 
 
 class UndoWriter(Writer):
@@ -93,4 +93,4 @@ class UndoWriter(Writer):
         records = {"ids": list(ids), "keys": list(keys), "targets": list(targets)}
         if any(records.values()) and not self._dry_run:
             undone = self._undone
-            self._run(WRITE["recheck_rows"], **records, spaces=undone.spaces, commit=undone.id, revert=self.commit.id)
+            self._run(WRITE["recheck_rows"], **records, spaces=undone.spaces, commits=undone.ids, revert=self.commit.id)

@@ -12,7 +12,7 @@ from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
 from graphmem.model.errors import Forbidden, Invalid, Stale
-from graphmem.model.ids import digest
+from graphmem.model.ids import digest, ids_in
 from graphmem.model.memory import Memory
 from graphmem.model.vocabulary import RESERVED_LINKS
 from graphmem.store import audit, budgets, jobs
@@ -115,7 +115,9 @@ class Writer:
             revised = {each.after.id for each in batch.revisions}
             links = [link for link in batch.relinked if link.start not in revised]
             starts = self.gate.memories({link.start for link in links})
-            approval.require_approved(self.caller, batch.revisions, [(x, starts[x.start]) for x in links if x.start in starts])
+            approval.require_approved(
+                self.caller, batch.revisions, [(x, starts[x.start]) for x in links if x.start in starts]
+            )
 
     def _store(self, batch: Batch) -> None:
         self.scopes |= batch.scopes
@@ -188,7 +190,7 @@ class Request:
 
     database: Database
     caller: Caller
-    embed: Embed
+    embed: Embed | None
     idempotency_key: str | None = None
     fingerprint: str = ""  # of what was asked, to tell a retry from another request under the same key
 
@@ -209,11 +211,14 @@ class Request:
         receipt = run(WRITE["take_receipt"], id=id_, now=now())[0]
         if receipt["request"] is None:
             answer = work(writer)
-            kept = {"spaces": list(map(caller.space, writer.entered)), "memories": list(writer.saved)}
-            run(WRITE["fill_receipt"], id=id_, request=self.fingerprint, response=answer.model_dump_json(), **kept)
+            response = answer.model_dump_json()
+            kept = {"spaces": list(map(caller.space, writer.entered)), "memories": ids_in(response)}
+            run(WRITE["fill_receipt"], id=id_, request=self.fingerprint, response=response, **kept)
             return answer
         if receipt["request"] != self.fingerprint:
             raise Invalid("Idempotency-Key: this key was already used for a different request.")
         if not set(receipt["spaces"]) <= set(caller.spaces):
             raise Forbidden("This request was already done, in a scope that this key may not read.")
+        if receipt["response"] is None:
+            raise Stale("This request was already done, and its answer has since been erased.")
         return answer_type.model_validate_json(receipt["response"])

@@ -6,35 +6,41 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from graphmem.govern.forgetting import forget_on_schedule
+from graphmem.govern.packs import settle_expired
 from graphmem.learn.learner import Learner
 from graphmem.model.errors import Unavailable
 from graphmem.settings import Settings
-from graphmem.store import jobs, turns
+from graphmem.store import jobs, turns, usage
 from graphmem.store.database import Database
 from graphmem.store.derived import fill_vectors
+from graphmem.store.vectors import Embedders
 from graphmem.text.embedder import Embedder
 from graphmem.worker.imports import run_import, tidy
 from graphmem.worker.learning import learn_some
 
 IDLE_SECONDS = 0.5
+COUNT_SECONDS = 10.0
 TIDY_SECONDS = 60.0
+UPKEEP_SECONDS = 600.0
 _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def in_background(
-    settings: Settings, database: Database, embedder: Embedder, learner: Learner | None = None
-) -> Iterator[None]:
+def in_background(settings: Settings, database: Database, learner: Learner | None = None) -> Iterator[None]:
     """Each kind of work has its own loop, so that a long import keeps no vector waiting."""
     stop = Event()
-    learning = learner or Learner(settings, database, embedder)
+    learning, embedders = learner or Learner(settings, database), Embedders(database, settings.cache)
     loops: dict[str, tuple[Callable[[], object], float]] = {
-        "vectors": (lambda: _embed_one(database, embedder, None), IDLE_SECONDS),
+        "vectors": (lambda: _embed_one(database, embedders.current(), None), IDLE_SECONDS),
         "learning": (lambda: learn_some(database, learning), IDLE_SECONDS),
         "more learning": (lambda: learn_some(database, learning), IDLE_SECONDS),  # one works while the other waits
         "retention": (lambda: turns.delete_expired(database), TIDY_SECONDS),
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
+        "counting": (lambda: usage.count_uses(database) == usage.AT_ONCE, COUNT_SECONDS),
+        "packs": (lambda: settle_expired(database), TIDY_SECONDS),
+        "forgetting": (lambda: forget_on_schedule(database), UPKEEP_SECONDS),
     }
     threads = [Thread(target=_repeat, args=(*loop, stop), name=name, daemon=True) for name, loop in loops.items()]
     for thread in threads:
@@ -90,7 +96,7 @@ def _embed_one(database: Database, embedder: Embedder, spaces: list[str] | None)
     if not (job := jobs.lease(database, spaces)):
         return 0
     try:
-        fill_vectors(database.write, job.memories, embedder.embed)
+        fill_vectors(database.write, job.memories, embedder.stored)
     except Exception as error:
         _log.warning("Job %s failed with %s, on attempt %d", job.id, type(error).__name__, job.attempts)
         jobs.fail(database, job, error)

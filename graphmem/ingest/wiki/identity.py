@@ -78,6 +78,11 @@ def record_key(page_id: str, statement: Statement, generation: int) -> str:
     return f"{page_id}-{statement.digest}-{generation}"
 
 
+def mark_of_statement(key: str) -> str:
+    """The same for all its generations."""
+    return key.rpartition("-")[0]
+
+
 def page_of(memory: Memory) -> str:
     return (memory.record_key or "").split("-")[0]
 

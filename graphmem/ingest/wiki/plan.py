@@ -1,13 +1,14 @@
 """What a page changes in the store."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from graphmem.ingest.origin import DEFAULT_SCOPE, Origin
-from graphmem.ingest.report import Outcome, Verdict
+from graphmem.ingest.report import ERASED, Outcome, Verdict
 from graphmem.ingest.sheet import Page
-from graphmem.ingest.wiki.identity import Identity, digest_of, generation_of, page_of, record_key
+from graphmem.ingest.wiki.identity import Identity, digest_of, generation_of, mark_of_statement, page_of, record_key
 from graphmem.ingest.wiki.reading import read_outline
 from graphmem.ingest.wiki.statement import Statement
 from graphmem.ingest.wiki.subjects import Subjects
@@ -33,13 +34,15 @@ class PagePlan:
     confirmed: list[tuple[str, int, str]] = field(default_factory=list)  # id, version and digest of what is unchanged
 
 
-def plan_page(gate: Gate, page: Page, statements: list[Statement], origin: Origin) -> PagePlan:
+def plan_page(
+    gate: Gate, page: Page, statements: list[Statement], origin: Origin, erased: Container[str] = ()
+) -> PagePlan:
     """It only reads."""
     title = statements[0].title if statements else read_outline(page).heading.text
     identity = Identity(page, title, statements, origin)
     page_id, stored = _stored(gate, identity)
     links = pages.links_from(gate, [each.id for each in stored if each.status is not Status.SUPERSEDED])
-    planner = _Planner(identity, page_id, _one_copy(stored, origin.scope), links, Subjects(gate))
+    planner = _Planner(identity, page_id, _one_copy(stored, origin.scope), links, Subjects(gate), erased)
     plan = planner.planned()
     try:
         for scope in sorted(plan.changes.scopes()):
@@ -76,6 +79,7 @@ class _Planner:
     stored: list[Memory]
     links: dict[str, list[Link]]
     subjects: Subjects
+    erased: Container[str]
     plan: PagePlan = field(default_factory=PagePlan)
 
     def __post_init__(self) -> None:
@@ -114,6 +118,8 @@ class _Planner:
         if before and before.status is Status.ARCHIVED and not before.undone and not before.valid_to:
             self.plan.keys.add(before.record_key or "")
             return Verdict(statement.line, Outcome.SKIPPED, "was archived by hand, and stays so")
+        if not before and mark_of_statement(record_key(self.page_id, statement, 0)) in self.erased:
+            return Verdict(statement.line, Outcome.SKIPPED, ERASED)
         is_new = not before or before.undone
         after = self._kept(before, statement) if before and not is_new else self._new(statement, predecessor, before)
         after = screened(after)

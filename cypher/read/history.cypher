@@ -1,0 +1,67 @@
+// Who wrote what, when and why. memories.cypher explains the gate's parameters and the paging.
+
+// name: list_commits
+// Newest first. A commit shows only to a caller who reads every scope that it wrote.
+OPTIONAL MATCH (person:Principal {tenant: $tenant, user: $user})
+CALL () {
+  WHEN $ids IS NULL THEN { MATCH (c:Commit) WHERE c.tenant = $tenant AND c.at >= $since AND c.at <= $until RETURN c }
+  ELSE { UNWIND $ids AS id MATCH (c:Commit {id: id}) WHERE c.tenant = $tenant AND $since <= c.at <= $until RETURN c }
+}
+FILTER all(space IN c.spaces WHERE space IN $spaces)
+  AND ($user IS NULL OR person.id IN [c.principal, c.proposer]) AND ($agent IS NULL OR $agent IN [c.agent, c.proposing_agent])
+  AND ($conversation IS NULL OR c.conversation = $conversation) AND ($source IS NULL OR $source IN c.sources)
+  AND ($action IS NULL OR c.action = $action OR c.action STARTS WITH $action + '.')
+WITH c, [-(c.at.epochSeconds * 1000000 + c.at.microsecond), c.id] AS place
+FILTER $count OR $cursor IS NULL OR place > $cursor
+WITH place, c ORDER BY place LIMIT $reach
+WITH count(*) AS total, collect(CASE WHEN $cursor IS NULL OR place > $cursor THEN [place, c] END)[..$limit] AS rows
+RETURN total, COLLECT {
+  UNWIND rows AS row
+  WITH row[0] AS place, row[1] AS c
+  OPTIONAL MATCH (author:Principal {id: c.principal})
+  OPTIONAL MATCH (proposer:Principal {id: c.proposer})
+  RETURN {place: place, item: c {.*, user: author.user, proposing_user: proposer.user}} ORDER BY place
+} AS page
+
+// name: authors
+// Of versions that the caller reads. What else a commit says of itself may speak of the rest of it.
+UNWIND $ids AS id
+MATCH (c:Commit {id: id})
+OPTIONAL MATCH (author:Principal {id: c.principal})
+OPTIONAL MATCH (proposer:Principal {id: c.proposer})
+RETURN CASE WHEN all(space IN c.spaces WHERE space IN $spaces)
+            THEN c {.*, user: author.user, proposing_user: proposer.user}
+            ELSE c {.id, .at, .action, .status, .principal, .agent, user: author.user} END AS commit
+
+// name: commit_contents
+// The versions and links that it wrote and the caller still reads, in order, and how many.
+MATCH (c:Commit {id: $id})
+WHERE all(space IN c.spaces WHERE space IN $spaces)
+LET records = COLLECT { MATCH (a:Audit {commit: $id}) WHERE a.action = c.action RETURN a ORDER BY a.at }
+LET memories = COLLECT {
+  UNWIND records AS a
+  WITH a.memories AS ids, a.versions AS versions
+  UNWIND [i IN range(0, size(ids) - 1) WHERE versions[i] > 0 | ids[i]] AS id
+  MATCH (m:Memory {_id: id}) WHERE m._space IN $spaces
+  RETURN DISTINCT id
+}, links = COLLECT {
+  UNWIND records AS a
+  UNWIND a.links AS id
+  WITH DISTINCT id
+  MATCH (m:Memory {_id: split(id, '-')[0]})-[r]->(other)
+  WHERE coalesce(r._link, r._id) = id AND $id IN [r._commit, r._closed_by, r._retracted_by]
+    AND m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+  RETURN r
+}
+RETURN size(memories) AS memory_count, memories[..$limit] AS memories, size(links) AS link_count, [r IN links[..$limit] | [
+  r {.*, _id: coalesce(r._link, r._id), _valid_to: CASE WHEN r._closed_by = $id THEN r._valid_to END},
+  CASE $id WHEN r._retracted_by THEN 'removed' WHEN r._commit THEN 'added' ELSE 'closed' END
+]] AS links
+
+// name: relatives
+// What it comes from and what comes from it, what it replaced and what replaced it.
+MATCH (m:Memory {_id: $id})-[r:DERIVED_FROM|SUPERSEDES]-(other)
+WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces
+  AND NOT (other._kind = 'turn' AND other._expires_at <= $now)
+WITH r._type AS type, startNode(r) = m AS outgoing, other ORDER BY other._dated, other._place, other._id LIMIT $limit
+RETURN type, outgoing, properties(other) AS memory

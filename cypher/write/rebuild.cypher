@@ -1,0 +1,83 @@
+// Rebuilding search from the graph, and changing the embedding model. None of it is shown to any caller.
+
+// name: all_states
+// Of every scope and branch. The lock keeps writers from changing a memory while its search entries are made again.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+SET m._locked = true
+REMOVE m._locked
+CALL (m, id) { RETURN m AS v UNION ALL MATCH (v:Version {_id: id}) RETURN v }
+RETURN elementId(v) AS address, v {.*, _recorded_at: toString(v._recorded_at), _valid_from: toString(v._valid_from),
+                                   _state_from: toString(v._state_from), _exported_at: toString(v._exported_at)} AS memory
+ORDER BY id, v._version
+
+// name: delete_entries
+// Returns the vectors, which are kept where the text has not changed.
+CALL () {
+  UNWIND $names AS row
+  MATCH (n:Name {key: row[0], memory: row[1]})
+  DELETE n
+}
+UNWIND $ids AS id
+MATCH (p:Passage) WHERE p.id STARTS WITH id
+WITH p, p.gist AS gist, CASE WHEN $vectors THEN p {.vector, .vector_b} END AS vectors
+DELETE p
+FILTER $vectors
+RETURN gist, vectors
+
+// name: memory_ids
+MATCH (m:Memory)
+WHERE m._id > $cursor AND m._space IN $spaces
+RETURN m._id AS id ORDER BY id LIMIT $limit
+
+// name: filed_names
+MATCH (n:Name)
+WHERE n.key STARTS WITH $shelf AND n.key >= $cursor[0] AND n.memory IS NOT NULL AND [n.key, n.memory] > $cursor
+RETURN DISTINCT n.key AS key, n.memory AS memory ORDER BY key, memory LIMIT $limit
+
+// name: delete_stray_passages
+MATCH (p:Passage)
+WHERE p.space IN $spaces AND NOT EXISTS { (:Memory {_id: p.memory}) }
+DELETE p
+RETURN count(*) AS deleted
+
+// name: lacking_vectors
+MATCH (p:Passage)
+WHERE p.id > $cursor AND p[$slot] IS NULL
+RETURN p.id AS id, p.memory AS memory, p.gist AS gist ORDER BY id LIMIT $limit
+
+// name: count_lacking
+MATCH (p:Passage) WHERE p[$slot] IS NULL
+RETURN count(p) AS passages
+
+// name: clear_vectors
+MATCH (p:Passage)
+WHERE p.id > $cursor
+WITH p ORDER BY p.id LIMIT $limit
+REMOVE p[$slot]
+RETURN max(p.id) AS last
+
+// name: embedding
+MATCH (f:StoreFormat {id: 'graphmem'})
+RETURN f.embedder AS model, coalesce(f.slot, 'vector') AS slot, f.next_embedder AS coming
+
+// name: set_embedding
+MATCH (f:StoreFormat {id: 'graphmem'})
+SET f.embedder = $model, f.slot = $slot, f.next_embedder = $coming
+
+// name: drop_vector_index
+DROP INDEX $name IF EXISTS
+
+// name: index_vector
+CREATE VECTOR INDEX vectors_a IF NOT EXISTS FOR (p:Passage) ON p.vector
+WITH [p.space, p.kind, p.since, p.until, p.stored, p.replaced]
+OPTIONS {indexConfig: {
+  `vector.dimensions`: $dimensions, `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'scalar'
+}}
+
+// name: index_vector_b
+CREATE VECTOR INDEX vectors_b IF NOT EXISTS FOR (p:Passage) ON p.vector_b
+WITH [p.space, p.kind, p.since, p.until, p.stored, p.replaced]
+OPTIONS {indexConfig: {
+  `vector.dimensions`: $dimensions, `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'scalar'
+}}

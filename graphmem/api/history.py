@@ -1,0 +1,41 @@
+"""A memory's past, and a recall's."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from graphmem.api.visit import Changing, DryRun, Visiting
+from graphmem.govern.differences import MemoryChange
+from graphmem.govern.history import Historian, PastRecall, Why
+from graphmem.govern.rollback import Rollback, ToVersion, roll_back
+
+router = APIRouter(prefix="/v1", tags=["history"])
+
+
+@router.get("/memories/{id}/why")
+def explain_memory(id: str, visit: Visiting) -> Why:
+    """Who wrote each version, when and why; the turns, row or page that it comes from; and what comes from it."""
+    return Historian(visit.database, visit.caller).why(id)
+
+
+@router.get("/memories/{id}/diff")
+def diff_memory(
+    id: str,
+    visit: Visiting,
+    first: Annotated[int | None, Query(alias="from", ge=0, description="Default: the version before `to`.")] = None,
+    last: Annotated[int | None, Query(alias="to", ge=1, description="Default: the current version.")] = None,
+) -> MemoryChange:
+    return Historian(visit.database, visit.caller).diff(id, first, last)
+
+
+@router.post("/memories/{id}/revert")
+def revert_memory(id: str, asked: ToVersion, change: Changing, dry_run: DryRun = False) -> Rollback:
+    """Give it a new version with an earlier one's content."""
+    wanted = asked.model_copy(update={"dry_run": dry_run or asked.dry_run})
+    return change("memory.revert", wanted, Rollback, lambda writer: roll_back(writer, id, wanted))
+
+
+@router.get("/recalls/{id}")
+def get_recall(id: str, visit: Visiting) -> PastRecall:
+    """The very versions that a recall returned. For whoever asked it, and for auditors."""
+    return Historian(visit.database, visit.caller).recall(id)

@@ -1,0 +1,79 @@
+"""Commits and changes, as lines to read."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from graphmem.govern.differences import LinkChange, MemoryChange
+from graphmem.store.history import CommitView
+from graphmem.text.names import caption
+
+WIDTH = 200
+_SIGNS = {"added": "+", "restored": "+", "changed": "~", "archived": "-", "closed": "-", "removed": "-"}
+_USUAL = {"status": "active", "importance": 3, "confidence": 1.0}
+
+
+def when(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def who(user: str | None, agent: str | None) -> str:
+    return (
+        f"{user} through {agent}" if user and agent and agent != "command-line" else user or agent or "an erased user"
+    )
+
+
+def commit_line(commit: CommitView) -> str:
+    proposer = (commit.proposing_user or commit.proposing_agent) and who(commit.proposing_user, commit.proposing_agent)
+    notes = [
+        commit.status != "done" and commit.status,
+        proposer and f"written by {proposer}",
+        commit.sources and f"from {', '.join(commit.sources)}",
+        commit.conversation and f"in conversation {commit.conversation}",
+        commit.branch and "on the branch",
+        commit.reverts
+        and f"reverts {commit.reverts[0]}" + f" and {len(commit.reverts) - 1:,} more" * bool(commit.reverts[1:]),
+        commit.reverted_by and f"reverted by {commit.reverted_by}",
+        commit.reason and f"reason: {caption(commit.reason, WIDTH)}",
+    ]
+    said = "; ".join(str(note) for note in notes if note)
+    return (
+        f"{commit.id}  {when(commit.at)}  {commit.action} by {who(commit.user, commit.agent)}"
+        + f"  ({said})" * bool(said)
+    )
+
+
+def change_lines(change: MemoryChange) -> list[str]:
+    head = f"{_SIGNS[change.change]} {change.id}  {change.kind} v{change.version}  {caption(change.name, WIDTH)}"
+    return [head + f"  CONFLICT in {change.conflict}" * bool(change.conflict), *field_lines(change)]
+
+
+def field_lines(change: MemoryChange) -> list[str]:
+    if change.change != "added":
+        return [f"    {name}: {_value(x.before)} → {_value(x.after)}" for name, x in change.fields.items()]
+    usual = _USUAL | {"text": change.name}
+    values = [f"{name}: {_value(x.after)}" for name, x in change.fields.items() if usual.get(name) != x.after]
+    return [f"    {'; '.join(values)}"]
+
+
+def all_lines(memories: Iterable[MemoryChange], links: Iterable[LinkChange]) -> list[str]:
+    linked = [f"{_SIGNS[link.change]} link  {caption(link.name, WIDTH)}  ({link.scope})" for link in links]
+    return [*(line for each in memories for line in change_lines(each)), *linked]
+
+
+def _value(value: object) -> str:
+    match value:
+        case None:
+            return "(none)"
+        case datetime():
+            return when(value)
+        case BaseModel():
+            return ", ".join(f"{name} {_value(each)}" for name, each in value if each is not None and name != "key")
+        case list():
+            return " | ".join(map(_value, value))
+        case dict():
+            return json.dumps(value, ensure_ascii=False)
+        case _:
+            return " ".join(str(value).split())

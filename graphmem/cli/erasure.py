@@ -1,0 +1,66 @@
+"""graphmem erase"""
+
+from typing import Annotated
+
+import typer
+
+from graphmem.cli.backlog import embed_backlog
+from graphmem.cli.common import (
+    DEFAULT_TENANT,
+    DryRun,
+    Json,
+    Reason,
+    Tenant,
+    Yes,
+    at_a_terminal,
+    confirm,
+    counted,
+    session,
+    show,
+)
+from graphmem.govern import erasure
+from graphmem.govern.erasure import Erasing, Receipt
+from graphmem.model.errors import Invalid
+from graphmem.settings import Settings
+
+app = typer.Typer()
+
+
+@app.command()
+def erase(
+    id_: Annotated[str | None, typer.Argument(metavar="ID", help="Of a memory or an entity.")] = None,
+    conversation: Annotated[str | None, typer.Option(help="A conversation's id.")] = None,
+    scope: Annotated[str | None, typer.Option(help="That conversation's scope, if several have one so called.")] = None,
+    user: Annotated[str | None, typer.Option(help="A person, with their scopes, turns and keys.")] = None,
+    reason: Reason = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Erase for good, with all that was derived from it."""
+    if sum(each is not None for each in (id_, conversation, user)) != 1:
+        raise Invalid("Give one of an id, --conversation and --user.")
+    asked, home = Erasing(id=id_, conversation=conversation, scope=scope, user=user, dry_run=dry_run), Settings().home
+    with session(tenant, reason=reason) as (database, caller):
+        if not (dry_run or yes) and at_a_terminal():
+            preview = erasure.erase(database, caller, asked.model_copy(update={"dry_run": True}), home)
+            confirm(_described(preview), "Erase these for good?")
+        receipt = erasure.erase(database, caller, asked, home)
+        show(as_json, receipt, _described(receipt))
+        if receipt.redacted and receipt.commit:
+            embed_backlog(database, caller)
+
+
+def _described(receipt: Receipt) -> str:
+    listed = {"erase": receipt.samples, "redact": receipt.redacted_samples, "keep": receipt.kept}
+    lines = [f"{verb:6}  {each.id}  {each.kind}  {each.name}" for verb, samples in listed.items() for each in samples]
+    kinds = [counted(count, kind, "entities" if kind == "entity" else None) for kind, count in receipt.erased.items()]
+    totals = f"{', '.join(kinds) or 'no memory'}, with {counted(receipt.versions, 'earlier version')}"
+    totals += f"; its name goes from {counted(receipt.redacted, 'other memory', 'other memories')}" * bool(
+        receipt.redacted
+    )
+    if not receipt.commit:
+        return "\n".join([*lines, f"Would erase {totals}."])
+    advice = "The bytes stay in Neo4j's files until `graphmem db scrub`."
+    return "\n".join([*lines, f"Erased {totals}. Receipt {receipt.commit}", advice])

@@ -1,0 +1,61 @@
+"""graphmem packs"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from graphmem.cli.changes import when
+from graphmem.cli.common import DEFAULT_TENANT, Cursor, Json, Later, Limit, Tenant, counted, session, show, show_page
+from graphmem.govern import packs
+from graphmem.govern.packs import NewPack, PackView
+from graphmem.settings import Settings
+from graphmem.store.audit import record_read
+from graphmem.store.packs import list_packs
+from graphmem.store.paging import Listing, Paging
+from graphmem.store.vectors import Embedders
+
+app = typer.Typer(help="Task packs: expiring keys to chosen memories and nothing else.", no_args_is_help=True)
+
+
+@app.command()
+def issue(
+    memories: Annotated[list[str], typer.Argument(help="The ids of what the agent may read.")],
+    agent: Annotated[str, typer.Option(help="Who will hold the key.")],
+    expires: Later = None,
+    settle_to: Annotated[str | None, typer.Option(help="Where what it writes waits for review. Default: org.")] = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Print a new pack's key. It cannot be shown again."""
+    new = NewPack(agent=agent, memories=memories, expires_at=expires, settle_to=settle_to)
+    with session(tenant) as (database, caller):
+        pack = packs.issue(database, caller, new, Embedders(database, Settings().cache).current().stored)
+    print(_line(pack), file=sys.stderr)
+    show(as_json, pack, pack.key)
+
+
+@app.command("list")
+def list_all(limit: Limit = 50, cursor: Cursor = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+    """List the tenant's packs, newest first."""
+    with session(tenant) as (database, caller):
+        found = list_packs(database, caller, Paging(limit, cursor))
+        record_read(database, caller, "pack.list", {})
+    show_page(
+        as_json, Listing(list(map(PackView.of, found.items)), found.next, None), _line, "There are no task packs."
+    )
+
+
+@app.command()
+def settle(pack: str, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+    """End its key, and put what its agent wrote up for review."""
+    with session(tenant) as (database, caller):
+        settled = packs.settle(database, caller, pack)
+    show(as_json, settled, _line(settled))
+
+
+def _line(pack: PackView) -> str:
+    ending = (
+        f"{len(pack.returned):,} returned to {pack.settle_to}" if pack.settled_at else f"ends {when(pack.expires_at)}"
+    )
+    return f"{pack.id}  {pack.status:7}  {pack.agent}  {counted(len(pack.copies), 'memory', 'memories')}  {ending}"

@@ -1,0 +1,48 @@
+"""graphmem policy"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+import yaml
+
+from graphmem.cli.common import (
+    DEFAULT_TENANT,
+    Json,
+    Tenant,
+    session,
+    show,
+)
+from graphmem.model.errors import Invalid
+from graphmem.model.policy import Policy
+from graphmem.store.audit import record_read
+from graphmem.store.policies import save_policy
+
+app = typer.Typer(help="What needs approval, agents' budgets, and what is forgotten when.", no_args_is_help=True)
+
+
+@app.command("show")
+def show_policy(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+    """Print it as YAML, with its defaults."""
+    with session(tenant) as (database, caller):
+        record_read(database, caller, "policy.read", {})
+    show(as_json, caller.policy, _as_yaml(caller.policy))
+
+
+@app.command("set")
+def set_policy(
+    file: Annotated[Path, typer.Argument(help="YAML or JSON. What it leaves out has its default.")],
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Replace it."""
+    try:
+        wanted = Policy.model_validate(yaml.safe_load(file.read_bytes()) or {})
+    except yaml.YAMLError as error:
+        raise Invalid(f"{file} is neither YAML nor JSON: {' '.join(str(error).split())}") from error
+    with session(tenant) as (database, caller):
+        show(as_json, saved := save_policy(database, caller, wanted), _as_yaml(saved))
+
+
+def _as_yaml(shown: Policy) -> str:
+    return yaml.safe_dump(shown.model_dump(mode="json"), sort_keys=False, allow_unicode=True).rstrip()

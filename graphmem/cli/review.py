@@ -1,0 +1,113 @@
+"""graphmem review"""
+
+from typing import Annotated
+
+import typer
+
+from graphmem.cli.backlog import embed_backlog
+from graphmem.cli.changes import all_lines, when, who
+from graphmem.cli.common import (
+    DEFAULT_TENANT,
+    LEFT_UNDONE,
+    Cursor,
+    Json,
+    Key,
+    Limit,
+    Reason,
+    Tenant,
+    session,
+    show,
+    show_page,
+)
+from graphmem.govern import queue
+from graphmem.govern.queue import ReviewItem
+from graphmem.govern.review import Edit, Reviewer, Ruling, Verb
+from graphmem.model.branches import Matter
+from graphmem.store.paging import Listing, Paging
+
+app = typer.Typer(help="Approve, edit or reject what waits for a reviewer.", no_args_is_help=True)
+
+Ids = Annotated[list[str], typer.Argument(help="From `graphmem review list`.")]
+
+
+@app.command("list")
+def list_all(
+    kind: Annotated[list[Matter] | None, typer.Option(help="Only this kind.")] = None,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+    key: Key = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """List the queue, oldest first."""
+    with session(tenant, key=key) as (database, caller):
+        found = queue.list_items(database, caller, kind or [], Paging(limit, cursor))
+    show_page(as_json, found, _described, "Nothing waits for review.")
+
+
+@app.command()
+def approve(
+    ids: Ids,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Even over what main has changed since.")] = False,
+    reason: Reason = None,
+    key: Key = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Approve each. Exits with 3 if any could not be."""
+    _decide(ids, "approve", overwrite, {"key": key, "reason": reason}, tenant, as_json)
+
+
+@app.command()
+def reject(
+    ids: Ids, reason: Reason = None, key: Key = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False
+) -> None:
+    """Reject each. Exits with 3 if any could not be."""
+    _decide(ids, "reject", False, {"key": key, "reason": reason}, tenant, as_json)
+
+
+@app.command()
+def edit(
+    id_: Annotated[str, typer.Argument(metavar="ID")],
+    text: Annotated[str | None, typer.Option(help="What it should say.")] = None,
+    value: Annotated[str | None, typer.Option(help="Its slot's value.")] = None,
+    scope: Annotated[str | None, typer.Option(help="Who should read it.")] = None,
+    characters: Annotated[int | None, typer.Option(help="The budget to grant.")] = None,
+    reason: Reason = None,
+    key: Key = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Approve it as corrected."""
+    change = {name: each for name, each in {"text": text, "value": value, "scope": scope}.items() if each is not None}
+    asked = Edit.model_validate({"change": change or None, "characters": characters})
+    with session(tenant, key=key, reason=reason) as (database, caller):
+        ruling = Reviewer(database, caller).edit(id_, asked)
+        show(as_json, ruling, _ruled(ruling))
+        embed_backlog(database, caller)
+
+
+def _decide(
+    ids: list[str], verb: Verb, overwrite: bool, acting: dict[str, str | None], tenant: str, as_json: bool
+) -> None:
+    with session(tenant, **acting) as (database, caller):
+        rulings = Reviewer(database, caller).decide_all(ids, verb, overwrite=overwrite)
+        show_page(as_json, Listing(rulings, None, None), _ruled, "")
+        embed_backlog(database, caller)
+    if any(each.error for each in rulings):
+        raise typer.Exit(LEFT_UNDONE)
+
+
+def _described(item: ReviewItem) -> str:
+    is_a_pair = item.kind is Matter.DUPLICATE
+    against = [
+        f"{'record' if is_a_pair else 'against'}: {x.id}  {x.text} ({x.source}, {x.authority})" for x in item.against
+    ]
+    lines = [item.why, *all_lines(item.memories, [] if is_a_pair else item.links), *against]
+    return "\n  ".join([f"{item.id}  {item.kind}  {when(item.since)}  by {who(item.user, item.agent)}", *lines])
+
+
+def _ruled(ruling: Ruling) -> str:
+    waits = "it waits for another reviewer" * (ruling.outcome == "edited")
+    detail = ruling.error or waits or (ruling.commit and f"commit {ruling.commit}")
+    return f"{ruling.id}  {ruling.outcome}" + f": {detail}" * bool(detail)

@@ -1,0 +1,59 @@
+"""Rebuilds search from the graph, and changes the embedding model, while the store goes on answering."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from graphmem.model.caller import Caller, Role
+from graphmem.model.errors import Forbidden
+from graphmem.store import accounts, rebuild, vectors
+from graphmem.store.audit import record_read
+from graphmem.store.database import Database
+from graphmem.store.vectors import Embedding
+from graphmem.text.embedder import load_embedder
+
+GRACE_SECONDS = 5 * vectors.FRESH_SECONDS  # for requests that began with the old model
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+
+class Reindexed(BaseModel):
+    memories: int = Field(default=0, description="Whose passages and names were made again.")
+    strays: int = Field(default=0, description="Passages and names that no memory accounted for.")
+    embedded: int = Field(default=0, description="Passages that were given a new model's vectors.")
+    model: str
+
+
+def reindex(database: Database, caller: Caller, advance: Callable[[int], None] = lambda count: None) -> Reindexed:
+    """One tenant, in all its scopes. A vector is kept where its text is the same, and else follows from the backlog."""
+    if caller.roles.isdisjoint({Role.OPERATOR, Role.ADMIN}):
+        raise Forbidden("This needs a key with the operator or admin role.")
+    spaces = accounts.every_space(database, caller.tenant)
+    memories = rebuild.rebuild_spaces(database, replace(caller, branch=None), spaces, advance)
+    strays = rebuild.delete_strays(database, caller.tenant, spaces)
+    record_read(database, caller, "reindex", {})
+    return Reindexed(memories=memories, strays=strays, model=vectors.embedding(database).model)
+
+
+def change_model(database: Database, caller: Caller, cache: Path, model: str, progress: Progress) -> Reindexed:
+    """For all tenants. The old model answers until every passage has a new vector. Run again, it goes on."""
+    with database.holding(["embedding"]):
+        old, embedded = vectors.embedding(database), 0
+        slot = old.slot if model == old.model else old.other_slot
+        embedder = load_embedder(cache, model, slot)
+        if model not in (old.model, old.coming):
+            vectors.clear_slot(database, slot)
+            vectors.set_embedding(database, replace(old, coming=model))
+        vectors.create_index(database, slot, len(embedder.embed("")))
+        with progress("Embedding", vectors.count_lacking(database, slot)) as advance:
+            embedded += vectors.fill_slot(database, embedder, advance)
+            embedded += vectors.fill_slot(database, embedder, advance)  # what was written meanwhile
+            vectors.set_embedding(database, new := Embedding(model, slot, None))
+            time.sleep(GRACE_SECONDS)
+            embedded += vectors.fill_slot(database, embedder, advance)
+        vectors.clear_slot(database, new.other_slot)
+    record_read(database, caller, "reindex.model", {})
+    return Reindexed(embedded=embedded, model=model)

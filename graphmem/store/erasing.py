@@ -1,0 +1,192 @@
+"""The write path for erasure, which deletes and rewrites in place, in every scope and branch, and keeps no history."""
+
+import io
+import zipfile
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from graphmem.model.caller import Caller, space_of
+from graphmem.model.changes import Commit
+from graphmem.model.clock import now
+from graphmem.model.memory import Memory
+from graphmem.store import accounts, audit, rebuild, tombstones
+from graphmem.store.chunks import Blob
+from graphmem.store.database import Database
+from graphmem.store.derived import PAST, name_keys
+from graphmem.store.gate import Gate
+from graphmem.store.lucene import searches_in
+from graphmem.store.properties import memory_from, memory_row, native
+from graphmem.store.queries import SYSTEM, WRITE, Run, T
+from graphmem.store.uploads import Upload
+from graphmem.text.blotting import Blot
+from graphmem.text.terms import pieces, required_terms
+
+
+class Edge(NamedTuple):
+    id: str
+    other: str
+    type: str
+    outgoing: bool
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Traces:
+    """Of a user."""
+
+    own: list[str]
+    touched: list[str]
+    commits: list[str]
+    branches: list[str]
+
+
+class Eraser:
+    """One transaction."""
+
+    def __init__(self, run: Run, database: Database, caller: Caller, commit: Commit) -> None:
+        self.caller, self.commit = replace(caller, branch=None), commit
+        self.gate = Gate(run, self.caller)
+        self.scopes = accounts.every_scope(database, caller.tenant)
+        self._lines = [None, *accounts.branch_ids(database, caller.tenant)]
+        self._run = run
+
+    def spaces(self, scopes: Iterable[str]) -> list[str]:
+        """On main and on every branch."""
+        return [space_of(self.caller.tenant, scope, branch) for scope in scopes for branch in self._lines]
+
+    def lock(self, names: Iterable[str]) -> None:
+        self._run(WRITE["lock"], ids=sorted(set(names)))
+
+    def edges(self, ids: Collection[str], types: Collection[str] | None = None) -> list[Edge]:
+        rows = self._run(WRITE["neighbours_to_erase"], ids=list(ids), types=types and list(types)) if ids else []
+        return [Edge(**row) for row in rows]
+
+    def memories(self, ids: Collection[str]) -> list[Memory]:
+        return (
+            [memory_from(row["memory"]) for row in self._run(WRITE["memories_to_erase"], ids=sorted(ids))]
+            if ids
+            else []
+        )
+
+    def states(self, ids: Iterable[str]) -> dict[str, Memory]:
+        return rebuild.all_states(self._run, ids)
+
+    def turns(self, places: Iterable[tuple[str, str | None, int | None]]) -> list[str]:
+        """Each is a scope, a conversation, and a place in it or None."""
+        threads = [
+            {"spaces": self.spaces([scope]), "conversation": id_, "place": place} for scope, id_, place in places
+        ]
+        return [row["id"] for row in self._run(WRITE["turns_to_erase"], threads=threads)] if threads else []
+
+    def mentions(self, blot: Blot) -> list[str]:
+        """What may hold one of these names, in the scopes that the caller may write."""
+        spaces = [
+            space + past for space in self.spaces(filter(self.caller.may_write, self.scopes)) for past in ("", PAST)
+        ]
+        required = ([term for piece in pieces(name) for term in required_terms(piece)] for name in blot.names)
+        queries = [query for terms in required for query in searches_in(spaces, terms, every_term=True)]
+        rows = (
+            self._run(WRITE["mentions_to_erase"], searches=queries, spaces=spaces, names=_lower(blot)) if blot else []
+        )
+        return [row["id"] for row in rows]
+
+    def traces(self, user: str, principal: str | None, scopes: Iterable[str]) -> Traces:
+        spaces = {"own": self.spaces(scopes), "spaces": self.spaces(self.scopes)}
+        who = {"tenant": self.caller.tenant, "user": user, "principal": principal}
+        return Traces(**self._run(WRITE["traces_of_a_user"], **who, **spaces)[0])
+
+    def delete(self, states: Collection[Memory]) -> list[str]:
+        """Returns the held writes that are left to drop."""
+        ids = sorted({each.id for each in states})
+        self._run(WRITE["delete_entries"], ids=ids, names=name_keys(self.caller.tenant, states), vectors=False)
+        return [row["id"] for row in self._run(WRITE["delete_memories"], ids=ids)]
+
+    def rewrite(self, before: dict[str, Memory], after: dict[str, Memory], emptied: Collection[str]) -> None:
+        """Both have every state of their memories, by address. Those in the `emptied` scopes get no search entries."""
+        rows = [memory_row(x, self.caller.tenant) | {"address": at} for at, x in after.items() if x != before[at]]
+        self._run(WRITE["rewrite_states"], rows=rows)
+        rebuild.rebuild(self._run, self.caller, (x for x in after.values() if x.scope not in emptied), before.values())
+
+    def rewrite_links(self, ids: Collection[str], blot: Blot, emptied: Iterable[str]) -> None:
+        """Their links and versions in the `emptied` scopes are deleted."""
+        self._run(WRITE["delete_in_spaces"], ids=list(ids), spaces=self.spaces(emptied))
+        links = self._run(WRITE["link_texts"], ids=list(ids))
+        blotted = [row | {"texts": texts} for row in links if (texts := blot.value(row["texts"])) != row["texts"]]
+        self._run(WRITE["rewrite_links"], rows=blotted)
+
+    def erase_references(self, keys: Iterable[str], blot: Blot, emptied: Iterable[str]) -> None:
+        """Those from or to these records go. Others lose the names."""
+        spaces = {"spaces": self.spaces(self.scopes), "own": self.spaces(emptied)}
+        spaces["writable"] = self.spaces(filter(self.caller.may_write, self.scopes))
+        rows = self._run(WRITE["references_to_erase"], keys=dict.fromkeys(keys, True), names=_lower(blot), **spaces)
+        self._run(
+            WRITE["rewrite_references"],
+            rows=[x | {"texts": None if x["keyed"] else blot.value(x["texts"])} for x in rows],
+        )
+
+    def erase_traces(self, erased: Collection[str], touched: Collection[str], commits: Iterable[str]) -> None:
+        ids = {"erased": dict.fromkeys(erased, True), "touched": dict.fromkeys([*erased, *touched], True)}
+        self._run(WRITE["erase_traces"], tenant=self.caller.tenant, commits=sorted(commits), **ids)
+
+    def erase_conversation_ids(self, threads: Iterable[tuple[str, str]], principal: str | None) -> None:
+        """Of these conversations, each with its scope, and of all that this user named."""
+        rows = [{"conversation": conversation, "spaces": self.spaces([scope])} for scope, conversation in threads]
+        if rows or principal:
+            self._run(WRITE["erase_conversation_ids"], tenant=self.caller.tenant, threads=rows, principal=principal)
+
+    def erase_user(self, user: str, principal: str | None, scopes: Collection[str]) -> None:
+        who = {"tenant": self.caller.tenant, "user": user, "principal": principal}
+        self._run(WRITE["erase_user"], scopes=list(scopes), own=self.spaces(scopes), now=now(), **who)
+
+    def bar(self, marks: Collection[str]) -> None:
+        if marks:
+            tombstones.bar(self._run, self.caller.tenant, marks)
+
+    def expire_uploads(self, ids: Iterable[str]) -> None:
+        for id_ in ids:
+            self._run(SYSTEM["expire_upload"], id=id_, now=now())
+            self._run(SYSTEM["finish_job"], id=id_)
+
+    def record(self, ids: Iterable[str], scopes: Iterable[str], targets: list[str]) -> None:
+        """Its commit is in the scopes that the caller reads, as no others may show."""
+        commit, named = self.commit, dict.fromkeys(ids, audit.UNKNOWN_VERSION)
+        about = {"id": commit.id, "action": commit.action, "status": "done", "at": now(), "reason": self.caller.reason}
+        entry = audit.entry(self.caller, commit.action, named, commit=commit.id, targets=targets)
+        spaces = [self.caller.space(scope) for scope in sorted(self.caller.reads.intersection(scopes))]
+        spaces = spaces or [self.caller.space(self.caller.own_scope)]
+        self._run(
+            WRITE["record_commit"], commit=audit.author(self.caller) | about, audit=entry, scopes=[], spaces=spaces
+        )
+
+
+def transact(database: Database, caller: Caller, commit: Commit, work: Callable[[Eraser], T]) -> T:
+    return database.transact(lambda run: work(Eraser(run, database, caller, commit)))
+
+
+def uploads_holding(
+    database: Database, tenant: str, blot: Blot, commits: Collection[str], principal: str | None
+) -> list[str]:
+    """Those of this user; and those that have ended, and wrote one of these commits or quote one of these names."""
+    rows = database.read(WRITE["uploads_to_erase"], tenant=tenant, now=now())
+    return [
+        each.id
+        for each in (Upload.model_validate(native(row["upload"])) for row in rows)
+        if (principal and each.principal == principal)
+        or (each.finished_at and (each.commit in commits or (blot and any(map(blot.is_in, _texts(database, each))))))
+    ]
+
+
+def _texts(database: Database, upload: Upload) -> Iterable[str]:
+    yield " ".join([upload.report or "", upload.error or "", *upload.names])
+    if upload.rejected_blob:
+        content = io.BytesIO(b"".join(Blob(database, upload.id, upload.rejected_blob).read(upload.rejected_size)))
+        if not zipfile.is_zipfile(content):
+            yield content.getvalue().decode()
+            return
+        with zipfile.ZipFile(content) as files:
+            yield from (files.read(name).decode() for name in files.namelist())
+
+
+def _lower(blot: Blot) -> list[str]:
+    return sorted(name.lower() for name in blot.names)

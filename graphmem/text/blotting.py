@@ -1,0 +1,78 @@
+"""Takes names out of what stays when their bearer is erased."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from graphmem.model.memory import REDACTED, Memory
+from graphmem.text.terms import terms
+
+T = TypeVar("T")
+_SAID = ("name", "text", "steps", "aliases", "identifiers", "attributes", "value", "updates", "calls", "decisions")
+_SIGNED = ("source", "speaker")
+_NO_TEXT = ("key", "memory", "verdict", "outcome")  # fields of a memory's parts
+
+
+@dataclass(frozen=True)
+class Blot:
+    names: frozenset[str] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.names)
+
+    def __or__(self, other: "Blot") -> "Blot":
+        return Blot(self.names | other.names)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """As whole words, so that db-01 is not found in db-01-replica."""
+        spellings = (r"\s+".join(map(re.escape, name.split())) for name in sorted(self.names, key=len, reverse=True))
+        whole = (
+            r"(?<![A-Za-z0-9])(?<![A-Za-z0-9][-_.])" * each[0].isascii()
+            + each
+            + r"(?![-_.]?[A-Za-z0-9])" * each[-1].isascii()
+            for each in spellings
+        )
+        return re.compile("|".join(whole) or "(?!)", re.IGNORECASE)
+
+    def is_in(self, text: str) -> bool:
+        return bool(self._pattern.search(text))
+
+    def value(self, value: T) -> T:
+        blotted: Any = value
+        if type(value) is str:
+            blotted = self._pattern.sub(REDACTED, str(value))
+        elif isinstance(value, list | tuple):
+            blotted = type(value)(map(self.value, value))
+        elif isinstance(value, dict):
+            blotted = {key: self.value(each) for key, each in value.items()}
+        elif isinstance(value, BaseModel):
+            blotted = value.model_copy(update={key: self.value(each) for key, each in value if key not in _NO_TEXT})
+        return blotted  # type: ignore[no-any-return]
+
+    def memory(self, memory: Memory) -> Memory:
+        after = replace(memory, **{name: self.value(getattr(memory, name)) for name in (*_SAID, *_SIGNED)})
+        if after == memory:
+            return memory
+        gone = {term for name in self.names for term in terms(name)} - set(terms(after.text))
+        cut = memory.name.endswith("…") and after.text != memory.text  # it may end in half of a name
+        return replace(
+            after,
+            name=f"{' '.join(after.text.split())[: len(memory.name) - 1]}…" if cut else after.name,
+            gist=tuple(term for term in memory.gist if term not in gone),
+            aliases=_without_blots(after.aliases),
+            identifiers=_without_blots(after.identifiers),
+        )
+
+    def signatures(self, memory: Memory) -> Memory:
+        """Only where it says who wrote or said it."""
+        updates = tuple(each.model_copy(update={"by": self.value(each.by)}) for each in memory.updates)
+        return replace(memory, updates=updates, **{name: self.value(getattr(memory, name)) for name in _SIGNED})
+
+
+def _without_blots(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if name != REDACTED)
