@@ -56,6 +56,12 @@ coalesce(\1._closed_at <= $known, false)
 // replaces: \b(r)\.space IN \$spaces
 \1.space IN $spaces AND NOT $branch IN coalesce(\1.drafts, [])
 
+// name: holding_memory
+// replaces: \b(\w+)\._space IN \$spaces AND \w+\._since <= \$at AND \w+\._until > (\$\w+)
+// The phrases below would say the same, and take three times as long to plan.
+\1._space IN $spaces
+AND any(shown IN [STATE(\1)] WHERE shown._space IN $spaces AND shown._since <= $at AND shown._until > \2)
+
 // name: readable_memory
 // replaces: \b(?!v\.)(\w+)\._space IN \$spaces
 // History needs both the old and the current scope.

@@ -58,3 +58,8 @@ def ana(world):
 @pytest.fixture
 def bob(world):
     return world.client(user="bob", write=["org"])
+
+
+@pytest.fixture
+def rita(world):
+    return world.client(user="rita", write=["org", "agent:*"], roles=["reviewer"])

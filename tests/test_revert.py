@@ -209,7 +209,9 @@ def test_running_a_revert_again_spares_what_was_imported_after_it(world, ana):
 
 
 def test_reverting_twice_says_so_and_a_dry_run_writes_nothing(world):
-    everything = "MATCH (n:!Audit) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN properties(n) ORDER BY n"
+    everything = (
+        "MATCH (n:!Audit) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN properties(n) ORDER BY n"
+    )
     report = night(world, 1, firm=FIRMS, worker=["W1,Li Wei,F9,"])
     stored = world.cypher(everything)
     assert "nothing was written" in world.run("revert", report["commit"], "--dry-run").out

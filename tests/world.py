@@ -7,13 +7,31 @@ import secrets
 import sys
 import textwrap
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from unittest.mock import patch
+
+import time_machine
 
 from graphmem.access.callers import local_caller
 from graphmem.access.keys import NewKey, create_key
 from graphmem.cli import main
 from graphmem.model.caller import space_of
+
+HOLDERS = """CYPHER 25
+    CALL () { MATCH (x) RETURN x, labels(x)[0] AS label UNION ALL MATCH ()-[x]->() RETURN x, type(x) AS label }
+    FILTER any(key IN keys(x) WHERE any(text IN CASE WHEN x[key] IS :: LIST<STRING> THEN x[key] ELSE [toStringOrNull(x[key])] END
+                                        WHERE lower(text) CONTAINS $word))
+    RETURN label"""
+
+
+def instant():
+    """A moment between what was written before and what is written next."""
+    return datetime.now(UTC).isoformat()
+
+
+def days_later(days):
+    return time_machine.travel(datetime.now(UTC) + timedelta(days=days))
 
 
 @dataclass
@@ -97,6 +115,18 @@ class Client:
     def beliefs(self, status=None):
         return [each["text"] for each in self.learned(status)]
 
+    def post(self, path, **body):
+        return self.ok("POST", path, body)
+
+    def on(self, branch):
+        return Client(self.http, self.headers | {"X-Graphmem-Branch": branch.encode()})
+
+    def because(self, reason):
+        return Client(self.http, self.headers | {"X-Graphmem-Reason": reason.encode()})
+
+    def queue(self, **params):
+        return self.get("/v1/review", **params)["items"]
+
     def acting_for(self, user):
         return Client(self.http, self.headers | {"X-Graphmem-User": user.encode()})
 
@@ -129,6 +159,14 @@ class World:
         ran = self.run("import", *(self.file(f"{n}.csv", text) for n, text in enumerate(texts)), "--json", *options)
         assert ran.code == 0, ran.err
         return ran.json
+
+    def set_policy(self, **policy):
+        self.client(user="root", roles=["admin"]).ok("PUT", "/v1/policy", policy)
+
+    def holders_of(self, word):
+        """The labels or types of all nodes and edges in the store that hold a word, in any property."""
+        found = self.database.read(HOLDERS, word=word.lower())
+        return sorted({row["label"] for row in found})
 
     def cypher(self, query, **parameters):
         """As an analyst would in Browser. $org is the space of this tenant's org scope."""

@@ -1,8 +1,10 @@
 // Branches themselves, and taking from one what has been merged or is dropped.
 
 // name: create_branch
+// Its scope is listed so that patterns can find it.
 CREATE (b:GraphBranch)
 SET b = $branch
+MERGE (:Scope {tenant: $branch.tenant, name: $branch.scope})
 
 // name: take_branch
 // Whatever its status. Nothing is written to it until the transaction ends.

@@ -10,9 +10,6 @@ from pydantic import BaseModel, Field
 
 from graphmem.access.callers import upkeep_caller
 from graphmem.govern.fading import Cause, cause_to_forget
-from graphmem.learn.comparing import relation_of
-from graphmem.learn.comparing.pair import Pair, Relation
-from graphmem.learn.lesson import gist_of_memory
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
@@ -28,7 +25,7 @@ from graphmem.store.database import Database
 from graphmem.store.folding import archive, fold, peers_of
 from graphmem.store.gate import Gate
 from graphmem.store.writer import Writer, write
-from graphmem.text.repeats import wording_key
+from graphmem.text.repeats import meaning_key
 
 MOST_LISTED = 1000
 EVERY = timedelta(days=1)
@@ -91,22 +88,11 @@ def _due(memories: list[Used], caller: Caller, moment: datetime) -> Iterator[tup
 
 
 def _duplicates(memories: list[Used]) -> Iterator[tuple[Used, Used]]:
-    """The first is kept. Two are the same if their words are, or if each only repeats the other."""
-    groups = defaultdict(list)
+    """The first is kept."""
+    first: dict[object, Used] = {}
     for each in (x for x in memories if peers_of(x)):
-        groups[peers_of(each), frozenset(gist_of_memory(each.memory).index)].append(each)
-    for keeper, *others in groups.values():
-        yield from ((keeper, each) for each in others if _says_the_same(keeper.memory, each.memory))
-
-
-def _says_the_same(first: Memory, second: Memory) -> bool:
-    if wording_key(first.text) == wording_key(second.text):
-        return True
-    gists = [gist_of_memory(each) for each in (first, second)]
-    pairs = (Pair(later, earlier, True, frozenset()) for later, earlier in (gists, reversed(gists)))
-    order = [[concept.wordings for concept in gist.frame] for gist in gists]
-    values = [[each.text.casefold() for each in gist.values] for gist in gists]
-    return order[0] == order[1] and values[0] == values[1] and all(relation_of(x) is Relation.REPEATS for x in pairs)
+        if (keeper := first.setdefault((peers_of(each), meaning_key(each.memory.text)), each)) is not each:
+            yield keeper, each
 
 
 def _listed(used: Used, cause: Cause, into: str | None = None) -> Forgotten:
@@ -138,7 +124,7 @@ def _changes(gate: Gate, due: Sequence[tuple[Used, Forgotten]], current: dict[st
         if not each.into:
             archive(gate, changes, used.memory)
         elif (keeper := current.get(each.into)) and peers_of(keeper) == peers_of(used):
-            folded[each.into] += [used.memory] * _says_the_same(keeper.memory, used.memory)
+            folded[each.into] += [used.memory] * (meaning_key(keeper.memory.text) == meaning_key(used.memory.text))
     for id_, duplicates in folded.items():
         fold(gate, changes, current[id_].memory, duplicates, current[id_].memory.text)
     return changes

@@ -152,9 +152,10 @@ def _with_predecessors(gate: Gate, undos: list[MemoryUndo]) -> list[MemoryUndo]:
 
 def _save_in_slot(writer: UndoWriter, current: Memory, wanted: Memory, tally: Tally) -> None:
     lock_slots(writer, current, current.scope, wanted.scope)
-    if writer.gate.memory(current.id).version != current.version:
+    latest = writer.saved.get(current.id, current)  # undoing another value of its slot may have settled it again
+    if writer.gate.memory(current.id).version != latest.version:
         raise Stale("A memory changed while this was being reverted; try again.")
-    save_settled(writer, changes := ChangeSet(), current, wanted)
+    save_settled(writer, changes := ChangeSet(), latest, replace(wanted, topic=latest.topic))
     for each in changes.revisions:
         if each.after.id != current.id:
             tally.restored.add(each.after)

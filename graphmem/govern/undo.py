@@ -58,7 +58,8 @@ def _standing(memory: Memory) -> tuple[Status, datetime | None]:
 
 
 def _content(memory: Memory) -> Memory:
-    bare = replace(memory, version=0, commit="", recorded_at=_ANY_TIME, revised_at=None)
+    """That it has come to share a slot with a rival is no change to it."""
+    bare = replace(memory, topic=None, version=0, commit="", recorded_at=_ANY_TIME, revised_at=None)
     return replace(bare, row_digest=None, exported_at=None, status=Status.ACTIVE, valid_to=None)
 
 

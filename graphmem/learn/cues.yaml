@@ -82,6 +82,8 @@ for_a_while:
   - \b(for now|for the (moment|time being|next (few |couple of |\d+ |two |three )?(days|weeks?))|at the moment|right now|temporar(y|ily)|today|tonight|tomorrow)\b
   - \b((this|next) (week(end)?|month|sprint|morning|afternoon|evening)|(until|till|through) (next )?((mon|tues|wednes|thurs|fri|satur|sun)day|further notice|the \d+(st|nd|rd|th)))\b
   - 暂时|临时|眼下|今[天晚]|明天|这[几两]天|[本这下]个?(周|星期|礼拜)|[这下]个月|本月
+# To forget this could harm someone.
+vital: ['\b(allerg|anaphyla|intoleran|co?eliac|diabet|epilep|asthma|wheelchair|disabilit|blind\b|deaf\b)', 过敏|不耐受|糖尿病|癫痫|哮喘|轮椅]
 a_liking: ['\b(prefers?|likes?|dislikes?|loves|hates|would rather|favou?rite)\b', 喜欢|偏好|偏爱|讨厌|更愿意]
 
 standing:

@@ -1,0 +1,177 @@
+import secrets
+import string
+
+import pytest
+
+from tests.world import instant
+
+ACCOUNTS = "Id,Name\n001000000000001,Harbor Freightways"
+CONTACTS = """Id,LastName,FirstName,Email,AccountId
+003000000000001,{0},Ida,ida.{0}@example.com,001000000000001
+003000000000002,Wei,Li,li@example.com,001000000000001"""
+CASES = """Id,CaseNumber,Subject,Description,Status,ContactId,AccountId
+500000000000001,00001001,Pump leaks,Ida {0} reports a leak.,{1},003000000000001,001000000000001"""
+
+
+@pytest.fixture
+def word():
+    """Found nowhere else in the store that all tests share. No stemmer shortens it."""
+    return "Zq" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(8)) + "x"
+
+
+def test_a_memory_goes_with_its_versions_passages_drafts_copies_and_receipts(world, ana, bob, word):
+    keyed = {"Idempotency-Key": "one"}
+    body = {"kind": "fact", "text": f"The vault is called {word}.", "scope": "org"}
+    written = ana.because(word).ok("POST", "/v1/memories", body, keyed)
+    id_, then, other = written["id"], instant(), ana.memory("The canteen closes at three.")
+    recall = ana.recall(f"What is {word}?")["id"]
+    ana.patch(id_, text=f"The {word} vault is empty.")
+    ana.post("/v1/branches", name="trial")
+    ana.on("trial").patch(id_, text=f"The {word} vault is full.")
+    bob.call("PATCH", f"/v1/memories/{id_}", {"text": f"{word} was robbed.", "version": 1})
+    outward = world.holding(ana.post("/v1/packs", agent="bot", memories=[id_, other])["key"])
+    preview = ana.post("/v1/erase", id=id_, dry_run=True)
+    assert (preview["commit"], [x["id"] for x in preview["samples"]]) == (None, [id_])
+    assert {"Version", "Passage", "Receipt", "Commit"} < set(world.holders_of(word))
+    receipt = ana.post("/v1/erase", id=id_)
+    assert (receipt["erased"], receipt["versions"], word in str(receipt), world.holders_of(word)) == (
+        {"fact": 1},
+        1,
+        False,
+        [],
+    )
+    assert ana.call("POST", "/v1/memories", body, keyed).status_code == 409
+    assert ana.post(f"/v1/commits/{written['commit']}/revert")["conflicts"] == []
+    assert ana.call("POST", f"/v1/commits/{receipt['commit']}/revert").status_code == 422
+    assert ana.get(f"/v1/recalls/{recall}")["items"] == ana.texts(known_at=then) == []
+    assert ana.texts() == ana.on("trial").texts() == outward.texts() == ["The canteen closes at three."]
+    assert world.run("review", "list", "--json").json["items"] == []
+    audit = world.client(user="audrey", roles=["auditor"]).get("/v1/audit", memory=id_)["items"]
+    assert ("erase", "ana") in [(each["action"], each["user"]) for each in audit]
+
+
+def test_erasing_needs_the_right_to_write(world, ana):
+    hidden, shown = ana.memory("Hidden", scope="team:sales"), ana.memory("Shown")
+    reader = world.client(user="cy")
+    asked = [{"id": hidden}, {"id": shown}, {"user": "ana"}, {"id": shown, "user": "ana"}, {}]
+    assert [reader.call("POST", "/v1/erase", each).status_code for each in asked] == [404, 403, 403, 422, 422]
+    assert len(ana.texts()) == 2
+
+
+def test_a_learned_memory_goes_with_its_turn_and_the_echo_and_the_turn_is_not_stored_again(world, ana, word):
+    turns = [
+        f"My dog is called {word}. I am allergic to peanuts.",
+        {"role": "assistant", "text": f"{word} is a fine name!"},
+    ]
+    turns += ["My desk is on floor 3."]
+    ana.say(*turns, conversation="chat")
+    ana.post("/v1/erase", id=next(x["id"] for x in ana.learned() if word in x["text"]))
+    assert (world.holders_of(word), sorted(ana.beliefs())) == (
+        [],
+        ["I am allergic to peanuts.", "My desk is on floor 3."],
+    )
+    assert [x["status"] for x in ana.say(*turns, conversation="chat")] == ["archived", "archived", "active"]
+    assert world.holders_of(word) == []
+
+
+def test_a_conversation_goes_with_all_that_was_learned_even_if_shared_or_still_waiting(world, ana, bob, word):
+    ana.say("I am allergic to peanuts.", conversation="other")
+    ana.say(f"My dog is called {word}.", conversation=f"about-{word}")
+    ana.patch(next(x["id"] for x in ana.learned() if word in x["text"]), scope="org")
+    ana.say(f"{word} is 4 years old.", conversation=f"about-{word}", wait=False)
+    assert bob.call("POST", "/v1/erase", {"conversation": f"about-{word}"}).status_code == 404
+    assert world.run("erase", "--conversation", f"about-{word}", "--json").json["erased"] == {"turn": 2, "fact": 1}
+    assert (world.holders_of(word), ana.beliefs(), ana.get("/v1/stats")["backlog"]) == (
+        [],
+        ["I am allergic to peanuts."],
+        0,
+    )
+
+
+def test_a_record_goes_with_what_is_about_it_and_no_import_brings_it_back(world, ana, rita, settings, word):
+    broken = f"\n003000000000009,{word},Ida,x,001000000000001,too,many,cells"
+    files = [ACCOUNTS, CONTACTS.format(word) + broken, CASES.format(word, "New")]
+    first = world.load(*files, options=["--max-rejected", "1"])
+    ida, twin = ana.page(f"Ida {word}")["id"], ana.entity(f"I. {word}", "person")
+    rita.post("/v1/merges", left=ida, right=twin)
+    ana.memory("She has a heart condition.", about=[ida])
+    ana.say(f"Ida {word} prefers calls after 3pm.")
+    mention = ana.memory(f"The keys are with {word.upper()} or Li.")
+    assert any(word in path.read_text() for path in settings.home.glob("imports/**/*.csv"))
+    receipt = ana.post("/v1/erase", id=ida)
+    assert (receipt["erased"]["entity"], receipt["redacted"], world.holders_of(word)) == (2, 2, [])
+    assert not any(word in path.read_text() for path in settings.home.glob("imports/**/*.csv"))
+    assert ana.texts(kind=["fact", "rule"]) == ["The keys are with [redacted] or Li."]
+    assert ana.recall("Who has the keys?")["items"][0]["id"] == mention
+    assert "[redacted] reports a leak" in ana.context("What happened in case 00001001?")
+    again = world.load(ACCOUNTS, CONTACTS.format(word), CASES.format(word, "Closed"))
+    assert ([each["skipped"] for each in again["files"]], world.holders_of(word)) == ([0, 1, 0], [])
+    assert [x["open"] for x in ana.get("/v1/events")["items"]] == [False]
+    assert [world.run("revert", each["commit"]).code for each in (again, first)] == [0, 0]
+    world.load(ACCOUNTS, CONTACTS.format(word))
+    assert (world.holders_of(word), len(ana.links("Li Wei"))) == ([], 1)
+
+
+def test_a_namesake_a_longer_name_and_an_ordinary_word_are_left_alone(ana):
+    erased = [ana.entity("Li Wei", "person"), ana.entity("db-01", "server"), ana.entity("Support", "team")]
+    ana.entity("Li Wei", "person")
+    texts = ["Li Wei has the keys.", "db-01-replica lags.", "We support Linux."]
+    for text in texts:
+        ana.memory(text)
+    assert [ana.post("/v1/erase", id=each)["redacted"] for each in erased] == [0, 0, 0]
+    assert (sorted(ana.texts(kind="fact")), len(ana.get("/v1/entities")["items"])) == (sorted(texts), 1)
+
+
+def test_what_others_keep_about_an_entity_is_not_the_erasers_to_touch_or_count(world, ana, bob, word):
+    entity = ana.entity(word)
+    before = bob.post("/v1/erase", id=entity, dry_run=True)
+    ana.memory(f"{word} owes us money.", scope="team:sales", about=[entity])
+    assert bob.post("/v1/erase", id=entity, dry_run=True) | {"at": 0} == before | {"at": 0}
+    bob.post("/v1/erase", id=entity)
+    assert ana.texts() == [f"{word} owes us money."]
+
+
+def test_a_rule_from_a_page_is_not_imported_again(world, ana, word):
+    page = world.file(
+        "policy.md", f"# Refunds\n\n- Refunds must be approved by {word}.\n- Refunds must be paid within 14 days.\n"
+    )
+    world.run("import", page)
+    ana.post("/v1/erase", id=next(x["id"] for x in ana.learned() if word in x["text"]))
+    assert (world.run("import", page, "--json").json["files"][0]["skipped"], world.holders_of(word)) == (1, [])
+
+
+def test_an_uploads_report_goes_with_a_record_that_it_loaded(world, word):
+    importer = world.client(user="ivo", write=["org"], roles=["importer"])
+    files = [("files", ("Contact.csv", CONTACTS.format(word)))]
+    upload = importer.http.post("/v1/imports", files=files, headers=importer.headers).json()["id"]
+    world.run("work", "--until-done")
+    assert "Upload" in world.holders_of(word)
+    importer.post("/v1/erase", id=importer.page(f"Ida {word}")["id"])
+    assert (world.holders_of(word), importer.call("GET", f"/v1/imports/{upload}").status_code) == ([], 404)
+
+
+def test_a_user_goes_with_their_scopes_turns_keys_and_name(world, ana, word):
+    user = word.lower()
+    person, isolated = world.client(user=user, write=["org"]), world.client(user=user, agent="coach", isolate=True)
+    harbor, inland = ana.entity("Harbor"), ana.entity("Inland")
+    person.say("I am allergic to peanuts.", conversation=f"{user}-1", speaker=user)
+    person.say("My desk is on floor 3.", scope="org")
+    isolated.say("I run on Tuesdays and Fridays every week.")
+    ana.say("I live in Ghent.", speaker=user, scope="org")
+    person.link(harbor, "KNOWS", inland, f"user:{user}")
+    person.link(harbor, "OWNS", inland)
+    person.patch(person.memory("Harbor pays in 30 days.", scope=f"user:{user}"), scope="org")
+    person.patch(ana.memory("The canteen closes at three."), text="The canteen closes at four.")
+    person.post("/v1/branches", name=user)
+    person.on(user).memory("A draft.")
+    person.recall("What am I allergic to?", conversation=f"{user}-2")
+    admin = world.client(user="root", roles=["admin", "auditor"])
+    preview = admin.post("/v1/erase", user=user, dry_run=True)
+    assert (preview["erased"]["turn"], "peanuts" in str(preview)) == (4, False)
+    assert admin.post("/v1/erase", user=user)["erased"] == preview["erased"]
+    assert (world.holders_of(word), person.call("GET", "/v1/stats").status_code) == ([], 401)
+    assert sorted(ana.beliefs()) == ["Harbor pays in 30 days.", "The canteen closes at four."]
+    assert ana.links("Harbor") == [("out", "OWNS", "Inland")]
+    assert "by an erased user" in world.run("log").out
+    assert world.client(user=user, read=["none"]).get("/v1/commits")["items"] == []
+    assert world.run("audit", "verify").code == 0
