@@ -26,7 +26,7 @@ def command(*arguments: object) -> str:
 
 
 @contextlib.contextmanager
-def serving(tenant: str, *options: str) -> Iterator[Service]:
+def serving(tenant: str, *options: str, until_idle: bool = True) -> Iterator[Service]:
     key = command("keys", "create", "--user", "bench", "--write", "org", "--tenant", tenant)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -34,7 +34,7 @@ def serving(tenant: str, *options: str) -> Iterator[Service]:
     headers = {"Authorization": f"Bearer {key}"}
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as http:
-            while not _ready(http):
+            while not _ready(http, until_idle):
                 if server.poll() is not None:
                     raise RuntimeError("The server stopped.")
                 time.sleep(0.5)
@@ -44,8 +44,8 @@ def serving(tenant: str, *options: str) -> Iterator[Service]:
         server.wait()
 
 
-def _ready(http: httpx.Client) -> bool:
+def _ready(http: httpx.Client, until_idle: bool) -> bool:
     try:
-        return http.get("/v1/stats").json()["backlog"] == 0
+        return http.get("/v1/stats").json()["backlog"] == 0 or not until_idle
     except httpx.TransportError:
         return False

@@ -24,7 +24,7 @@ def save_settled(writer: Writer, changes: ChangeSet, before: Memory | None, afte
         return
     scopes = {after.scope, (before or after).scope}
     stored, links = graph.slot_values(writer.gate, after.topic, scopes)
-    known = {value.id: value for value in stored}
+    known = {value.id: value for value in filter(None, [before, *stored])}
     values = (known | {after.id: after}).values()
     wanted = set()
     for scope in scopes:
