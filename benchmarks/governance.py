@@ -70,9 +70,7 @@ def _recalls(http: httpx.Client, queries: list[str]) -> list[str]:
             times[name].append(1000 * (time.perf_counter() - started))
     for name, all_times in times.items():
         cuts = statistics.quantiles(all_times[len(queries) // 2 :], n=100)
-        print(
-            f"recall, {name:9} p50 {cuts[49]:5.1f}  p95 {cuts[94]:5.1f} ms; the slowest while warming {max(all_times):,.0f} ms"
-        )
+        print(f"recall, {name:9} p50 {cuts[49]:5.1f}  p95 {cuts[94]:5.1f} ms; slowest {max(all_times):,.0f} ms")
     return edits
 
 
@@ -92,9 +90,7 @@ def _erasure(http: httpx.Client) -> None:
             http.post("/v1/memories", json=fact, headers=own).raise_for_status()
         started = time.perf_counter()
         receipt = http.post("/v1/erase", json={"user": user}, headers={"Authorization": f"Bearer {admin}"}).json()
-        print(
-            f"erasure of the {user} user, {receipt['erased']}, {receipt['versions']} versions: {time.perf_counter() - started:.1f} s"
-        )
+        print(f"erasure of the {user} user, {receipt['erased']}: {time.perf_counter() - started:.1f} s")
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -8,7 +8,8 @@ ACCOUNTS = "Id,Name,Industry\n001000000000001,Harbor Freightways,{}\n00100000000
 CONTACTS = "Id,LastName,FirstName,Title,AccountId,OwnerId\n003000000000001,Wei,Li,CFO,00100000000000{},005000000000009"
 USERS = "Id,Username,Name\n005000000000009,ida@example.com,Ida Moss"
 ON_TRIAL = ["--branch", "trial"]
-LEFT = """MATCH (n) WHERE $id IN [n._branch, n.branch] + coalesce(n._drafts, []) + coalesce(n.drafts, []) OR n.edition CONTAINS $id
+LEFT = """MATCH (n) WHERE $id IN [n._branch, n.branch] + coalesce(n._drafts, []) + coalesce(n.drafts, [])
+             OR n.edition CONTAINS $id
           WITH n WHERE NOT n:Audit AND NOT n:Commit RETURN labels(n) AS what
           UNION ALL MATCH ()-[r]->() WHERE r._branch = $id OR $id IN r._drafts RETURN [type(r)] AS what"""
 

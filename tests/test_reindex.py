@@ -34,7 +34,7 @@ def test_reindex_makes_just_what_the_writes_made_and_mends_damage(world, ana):
                 MATCH (p:Passage {memory: $id}) SET p.memory = 'gone', p.id = 'gone' + p.id"""
     world.database.write(damage, id=harbor)
     assert ana.context("Tell me about Seagate Lines") == ""
-    assert world.run("reindex", "--json").json["strays"] > 4
+    assert world.run("reindex", "--json").json["strays"] == 4
     assert "Seagate" in ana.context("Tell me about Seagate Lines")
     assert "Harbor" in ana.context("Tell me about Harbor Freightways", known_at=then)
     assert len(world.cypher(ENTRIES, spaces=spaces)) == len(written)

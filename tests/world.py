@@ -20,8 +20,9 @@ from graphmem.model.caller import space_of
 
 HOLDERS = """CYPHER 25
     CALL () { MATCH (x) RETURN x, labels(x)[0] AS label UNION ALL MATCH ()-[x]->() RETURN x, type(x) AS label }
-    FILTER any(key IN keys(x) WHERE any(text IN CASE WHEN x[key] IS :: LIST<STRING> THEN x[key] ELSE [toStringOrNull(x[key])] END
-                                        WHERE lower(text) CONTAINS $word))
+    FILTER any(key IN keys(x) WHERE any(
+      text IN CASE WHEN x[key] IS :: LIST<STRING> THEN x[key] ELSE [toStringOrNull(x[key])] END
+      WHERE lower(text) CONTAINS $word))
     RETURN label"""
 
 

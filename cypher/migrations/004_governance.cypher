@@ -20,6 +20,9 @@ OPTIONS {indexConfig: {
   `vector.dimensions`: 384, `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'scalar'
 }}
 
+// name: name_memory
+CREATE INDEX name_memory IF NOT EXISTS FOR (n:Name) ON n.memory
+
 // name: version_topic
 CREATE INDEX version_topic IF NOT EXISTS FOR (v:Version) ON v._topic
 

@@ -35,6 +35,24 @@ WHERE m._version = version OR NOT (m._commit IN $commits OR EXISTS {
 })
 RETURN collect(id) AS ids
 
+// name: untouched_records
+// Most of what an import made: records in no slot that nobody has changed since. They are undone without being loaded.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces AND m._version = 1 AND m._commit IN $commits AND m._status = 'active'
+  AND m._origin IS NOT NULL AND m._topic IS NULL
+RETURN collect([id, m._scope]) AS records
+
+// name: untouched_links
+// Likewise, its links that are still open.
+UNWIND $starts AS start
+MATCH (m:Memory {_id: start})
+USING INDEX m:Memory(_id)
+WHERE m._space IN $spaces
+MATCH (m)-[r:!WAS]->(other)
+WHERE r._commit IN $imports AND r._reference IS NOT NULL AND r._space IN $spaces AND other._space IN $spaces
+RETURN collect([r._id, r._scope]) AS links
+
 // name: batch_links
 // A memory that is archived keeps the links that were made with it, in case it is restored.
 UNWIND $batch AS address

@@ -46,25 +46,14 @@ MERGE (m:Memory {_id: row.plain._id})
 SET m = row.plain, m:$($labels)
 FOREACH (key IN keys(row.times) | SET m[key] = datetime(row.times[key]))
 
-// name: drafted_states
-// Every state that the branch has of these memories, for their names' keys. Nothing of it is shown.
-UNWIND $ids AS id
-CALL (id) { MATCH (v:Memory {_id: id}) RETURN v UNION ALL MATCH (v:Version {_id: id}) RETURN v }
-FILTER v._branch = $branch AND v._kind IN ['entity', 'event']
-RETURN properties(v) AS memory
-
 // name: drafted_vectors
 UNWIND $ids AS id
 MATCH (p:Passage) WHERE p.id STARTS WITH id + '~' + $branch
 RETURN p.gist AS gist, p {.vector, .vector_b} AS vectors
 
 // name: clear_drafts
-CALL () {
-  UNWIND $names AS row
-  MATCH (n:Name {key: row[0], memory: row[1]}) WHERE n.edition STARTS WITH '~' + $branch
-  DELETE n
-}
 UNWIND $ids AS id
+CALL (id) { MATCH (n:Name {memory: id}) WHERE n.edition STARTS WITH '~' + $branch DELETE n }
 CALL (id) { MATCH (p:Passage) WHERE p.id STARTS WITH id + '~' + $branch DELETE p }
 CALL (id) { MATCH (v:Version {_id: id}) WHERE v._branch = $branch DELETE v }
 MATCH (m:Memory {_id: id}) WHERE $branch IN m._drafts

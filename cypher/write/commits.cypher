@@ -1,5 +1,29 @@
 // What a revert writes besides its change set, in the same transaction.
 
+// name: archive_records
+// What `revise_memories` would make of them. One that has changed meanwhile is not counted.
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})
+SET m._locked = true
+REMOVE m._locked
+FILTER m._version = 1
+CREATE (v:Version)
+SET v = properties(m), v._drafts = null
+SET m._status = 'archived', m._version = 2, m._commit = $revert, m._revised_at = $now, m._since = $forever, m._until = $never
+REMOVE m._origin, m._row_digest, m._exported_at, m._valid_to, m._size
+RETURN count(*) AS archived
+
+// name: retract_open_links
+// What `close_links` and then `retract_links` would make of them.
+UNWIND $ids AS id
+MATCH (start:Memory {_id: split(id, '-')[0]})-[r:!WAS {_id: id}]->(end)
+WHERE r._branch IS NULL
+CREATE (start)-[was:WAS]->(end)
+SET was = r {.*, _valid_to: coalesce(r._valid_from, $now), _closed_at: $now, _closed_by: $revert,
+             _link: id, _id: id + '-' + $revert, _until: $never, _retracted_at: $now, _retracted_by: $revert}
+DELETE r
+RETURN count(*) AS retracted
+
 // name: retract_links
 // A closed edge that was never true shows at no time. It gives up its id, so that the link can come back under it.
 UNWIND $rows AS row

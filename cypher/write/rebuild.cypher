@@ -13,12 +13,8 @@ ORDER BY id, v._version
 
 // name: delete_entries
 // Returns the vectors, which are kept where the text has not changed.
-CALL () {
-  UNWIND $names AS row
-  MATCH (n:Name {key: row[0], memory: row[1]})
-  DELETE n
-}
 UNWIND $ids AS id
+CALL (id) { MATCH (n:Name {memory: id}) DELETE n }
 MATCH (p:Passage) WHERE p.id STARTS WITH id
 WITH p, p.gist AS gist, CASE WHEN $vectors THEN p {.vector, .vector_b} END AS vectors
 DELETE p
@@ -30,15 +26,10 @@ MATCH (m:Memory)
 WHERE m._id > $cursor AND m._space IN $spaces
 RETURN m._id AS id ORDER BY id LIMIT $limit
 
-// name: filed_names
-MATCH (n:Name)
-WHERE n.key STARTS WITH $shelf AND n.key >= $cursor[0] AND n.memory IS NOT NULL AND [n.key, n.memory] > $cursor
-RETURN DISTINCT n.key AS key, n.memory AS memory ORDER BY key, memory LIMIT $limit
-
-// name: delete_stray_passages
-MATCH (p:Passage)
-WHERE p.space IN $spaces AND NOT EXISTS { (:Memory {_id: p.memory}) }
-DELETE p
+// name: delete_strays
+CALL () { MATCH (entry:Passage) RETURN entry UNION ALL MATCH (entry:Name) RETURN entry }
+FILTER entry.space IN $spaces AND NOT EXISTS { (:Memory {_id: entry.memory}) }
+DELETE entry
 RETURN count(*) AS deleted
 
 // name: lacking_vectors

@@ -7,9 +7,13 @@ UNWIND $rows AS row
 CREATE (p:Passage)
 SET p = row
 
-// name: retire_passages
+// name: retire_entries
 // Returns the vectors, which are kept where the text has not changed. A row with no `past` edition is deleted.
 UNWIND $rows AS row
+CALL (row) {
+  MATCH (n:Name {memory: row.memory}) WHERE n.space = row.space
+  CALL (n, row) { WHEN row.past IS NULL THEN DELETE n ELSE SET n.space = n.space + 'p', n.edition = row.past }
+}
 MATCH (p:Passage) WHERE p.id >= row.id AND p.id < row.id + '.'
 WITH p, row, p.gist AS gist, p {.vector, .vector_b} AS vectors
 CALL (p, row) {
@@ -17,21 +21,13 @@ CALL (p, row) {
   ELSE SET p.id = p.memory + row.past + substring(p.id, size(row.id)), p.edition = row.past, p.replaced = row.replaced,
            p.tags = replace(p.tags, p.space, p.space + 'p') + ' ' + row.tag, p.space = p.space + 'p'
 }
+FILTER $vectors
 RETURN gist, vectors
 
 // name: create_names
 UNWIND $rows AS row
 CREATE (n:Name)
 SET n = row
-
-// name: retire_names
-UNWIND $rows AS row
-MATCH (n:Name {key: row.key, memory: row.memory})
-WHERE n.space = row.space
-CALL (n, row) {
-  WHEN row.past IS NULL THEN DELETE n
-  ELSE SET n.space = n.space + 'p', n.edition = row.past
-}
 
 // name: unembedded
 // For the worker, which sends nothing of it to any caller.

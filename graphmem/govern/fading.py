@@ -27,8 +27,14 @@ def is_lasting(memory: Memory) -> bool:
     """Pinned, master data, entered by hand or reviewed; or with an end of its own, still open, or vital."""
     by_hand = not memory.speaker and memory.authority.rank >= Authority.STATED.rank
     kept = memory.pinned or memory.record_key or by_hand or memory.authority.rank >= Authority.SYSTEM_OF_RECORD.rank
-    kept = kept or says("vital", memory.text)
-    return bool(kept or memory.expires_at or memory.type == IDENTITY or (memory.open and memory.type != TASK))
+    kept_for_its_words = says("vital", memory.text)
+    return bool(
+        kept
+        or kept_for_its_words
+        or memory.expires_at
+        or memory.type == IDENTITY
+        or (memory.open and memory.type != TASK)
+    )
 
 
 def is_temporary(memory: Memory) -> bool:

@@ -33,7 +33,7 @@ def reindex(database: Database, caller: Caller, advance: Callable[[int], None] =
         raise Forbidden("This needs a key with the operator or admin role.")
     spaces = accounts.every_space(database, caller.tenant)
     memories = rebuild.rebuild_spaces(database, replace(caller, branch=None), spaces, advance)
-    strays = rebuild.delete_strays(database, caller.tenant, spaces)
+    strays = rebuild.delete_strays(database, spaces)
     record_read(database, caller, "reindex", {})
     return Reindexed(memories=memories, strays=strays, model=vectors.embedding(database).model)
 

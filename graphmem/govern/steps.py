@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from graphmem.govern.report import UNREADABLE, Conflict, Tally
+from graphmem.govern.report import MOST_SAMPLES, UNREADABLE, Conflict, Tally
 from graphmem.govern.undo import LinkUndo, MemoryUndo, is_whole, made_again, undo_link, undo_memory
 from graphmem.ingest.links import mark_of
 from graphmem.memory.slots import lock_slots, save_settled
@@ -43,7 +43,14 @@ class Steps:
 
     def _memories(self, batch: list[str], writer: UndoWriter) -> Tally:
         tally, changes = Tally(), ChangeSet()
-        undos = _with_predecessors(writer.gate, self._memory_undos(writer.gate, batch, tally))
+        ids = commits.memories_in(writer.gate, batch, self.undone.ids)
+        untouched = commits.untouched_records(writer.gate, ids, self.undone) if _is_unheld(writer) else {}
+        for each in writer.gate.memories(list(untouched)[:MOST_SAMPLES]).values():
+            tally.archived.add(each)
+        tally.archived.count = len(untouched)
+        writer.archive_untouched(untouched)
+        others = [id_ for id_ in ids if id_ not in untouched]
+        undos = _with_predecessors(writer.gate, self._memory_undos(writer.gate, others, tally))
         shared = commits.shared_topics(writer.gate, (x.current.topic for x in undos if x.current.topic))
         for undo in undos:
             current = undo.current
@@ -61,9 +68,8 @@ class Steps:
         writer.recheck(targets=[x.current.id for x in undos if x.removed and _stands_in(x.current)])
         return tally
 
-    def _memory_undos(self, gate: Gate, batch: list[str], tally: Tally) -> list[MemoryUndo]:
+    def _memory_undos(self, gate: Gate, ids: list[str], tally: Tally) -> list[MemoryUndo]:
         own, undos = set(self.undone.ids), []
-        ids = commits.memories_in(gate, batch, self.undone.ids)
         histories = commits.histories(gate, ids, self.undone.ids)
         for id_ in ids:
             if not is_whole(history := histories.get(id_, []), own):
@@ -75,7 +81,11 @@ class Steps:
 
     def _links(self, batch: list[str], writer: UndoWriter) -> Tally:
         tally = Tally()
-        undos = self._link_undos(writer.gate, batch, tally)
+        ids = commits.links_in(writer.gate, batch)
+        free = [id_ for id_ in ids if commits.start_of(id_) not in self._kept and _is_unheld(writer)]
+        untouched = commits.untouched_links(writer.gate, free, self.undone)
+        undos = self._link_undos(writer.gate, [id_ for id_ in ids if id_ not in untouched], tally)
+        writer.retract_untouched(untouched)
         changes, retracted, ended_again = ChangeSet(), [], []
         for undo in undos:
             current, wanted = undo.current, undo.wanted
@@ -88,14 +98,13 @@ class Steps:
                 ended_again += [(wanted, wanted.valid_to)] if wanted.valid_to else []
         writer.relink(changes, retracted)
         writer.apply(ChangeSet(closed=ended_again))
-        writer.recheck(ids={each.link.start for each in undos if each.link.reference})
+        writer.recheck(ids={*(x.link.start for x in undos if x.link.reference), *map(commits.start_of, untouched)})
         tally.links_restored = len(changes.links)
-        tally.links_removed = len(undos) - len(changes.links)
+        tally.links_removed = len(untouched) + len(undos) - len(changes.links)
         return tally
 
-    def _link_undos(self, gate: Gate, batch: list[str], tally: Tally) -> list[LinkUndo]:
+    def _link_undos(self, gate: Gate, ids: list[str], tally: Tally) -> list[LinkUndo]:
         own, undos = set(self.undone.ids), []
-        ids = commits.links_in(gate, batch)
         editions, between = commits.editions(gate, ids, self.undone.commits[-1].at), defaultdict(list)
         for each in editions.values():
             between[each[0].link.start, each[0].link.end].append(each)
@@ -139,6 +148,11 @@ class Steps:
     def _still_said(self, reference: Reference) -> bool:
         marks = reference.owner, mark_of(reference.owner, reference.column)
         return self._kept.isdisjoint(marks) and self._overtaken.isdisjoint(marks)
+
+
+def _is_unheld(writer: UndoWriter) -> bool:
+    """Policy judges memories, so where it may apply they must be loaded."""
+    return not (writer.caller.key and writer.caller.policy.approval)
 
 
 def _with_predecessors(gate: Gate, undos: list[MemoryUndo]) -> list[MemoryUndo]:

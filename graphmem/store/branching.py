@@ -12,9 +12,8 @@ from graphmem.model.policy import Policy
 from graphmem.store import accounts, audit, branches, jobs, policies
 from graphmem.store.batch import Batch
 from graphmem.store.database import Database
-from graphmem.store.derived import Embed, derive, name_keys
+from graphmem.store.derived import Embed, derive
 from graphmem.store.gate import Gate
-from graphmem.store.properties import memory_from
 from graphmem.store.queries import SYSTEM, WRITE, Row, Run, T
 from graphmem.store.writer import Writer
 
@@ -79,8 +78,7 @@ class BranchWriter(Writer):
     def clear(self, ids: Sequence[str], *, nodes: bool) -> None:
         """Remove the branch's states of these memories. Without `nodes`, those that it made stay, to be adopted."""
         of_branch = {"ids": list(ids), "branch": self._branch}
-        states = [memory_from(row["memory"]) for row in self._run(WRITE["drafted_states"], **of_branch)]
-        self._run(WRITE["clear_drafts"], names=name_keys(self.caller.tenant, states), **of_branch)
+        self._run(WRITE["clear_drafts"], **of_branch)
         if nodes:
             self._run(WRITE["delete_drafted_memories"], **of_branch)
 

@@ -118,6 +118,21 @@ def links_in(gate: Gate, batch: list[str]) -> list[str]:
     return list(gate.ask("batch_links", batch=batch)[0]["ids"])
 
 
+def untouched_records(gate: Gate, ids: list[str], undone: Undone) -> dict[str, str]:
+    """By id, its scope."""
+    return dict(gate.ask("untouched_records", ids=ids, commits=undone.ids)[0]["records"])
+
+
+def untouched_links(gate: Gate, ids: list[str], undone: Undone) -> dict[str, str]:
+    imports, starts = [x.id for x in undone.commits if x.action == "import"], list(set(map(start_of, ids)))
+    found = dict(gate.ask("untouched_links", starts=starts, imports=imports)[0]["links"]) if imports else {}
+    return {id_: found[id_] for id_ in ids if id_ in found}
+
+
+def start_of(link: str) -> str:
+    return link.partition("-")[0]
+
+
 def any_is_hidden(gate: Gate, link_ids: list[str]) -> bool:
     return bool(link_ids and gate.ask("stored_links", ids=link_ids)[0]["ids"])
 
@@ -142,7 +157,7 @@ def used_topics(gate: Gate, topics: Iterable[str]) -> set[str]:
 def editions(gate: Gate, link_ids: list[str], began: datetime) -> dict[str, list[Edition]]:
     """By link and oldest first, for these links and all others from the same memories."""
     found = defaultdict(list)
-    starts = list({id_.partition("-")[0] for id_ in link_ids})
+    starts = list(set(map(start_of, link_ids)))
     for link, *marks in gate.ask("link_editions", ids=starts, began=began)[0]["editions"] if starts else []:
         found[link["_id"]].append(Edition(link_from(native(link)), *marks))
     return dict(found)

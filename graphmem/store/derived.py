@@ -30,11 +30,6 @@ def tenant_name_key(tenant: str, key: str) -> str:
     return f"{_shelf(tenant)}{key}"
 
 
-def name_keys(tenant: str, memories: Iterable[Memory]) -> list[list[str]]:
-    """The key and the memory of each name that these states have, which is how names are indexed."""
-    return [list(x) for x in {(tenant_name_key(tenant, key), each.id) for each in memories for key in names_of(each)}]
-
-
 def unknown_tags(known_at: datetime) -> list[str]:
     """Lucene's ranges of the passages that were surely stored later, or replaced earlier."""
     return [f"{{{_minute(_STORED, known_at)} TO {_STORED}z]", f"[{_REPLACED} TO {_minute(_REPLACED, known_at)}}}"]
@@ -45,23 +40,14 @@ class Entries:
     """What search holds of some memories, before and after they change."""
 
     stale: list[Row]
-    stale_names: list[Row]
     passages: list[tuple[Memory, str, Row]]  # each with its gist
     names: list[Row]
 
 
 def entries(tenant: str, revisions: list[Revision]) -> Entries:
-    stale = [
-        (x.before, _retirement(x.before, x.after)) for x in revisions if x.before and x.before.branch == x.after.branch
-    ]
     findable = [(each.after, gate) for each in revisions if _findable(gate := _gate(each.after, tenant))]
     return Entries(
-        [row for _, row in stale],
-        [
-            {"key": name["key"], "memory": memory.id, "space": name["space"], "past": row["past"]}
-            for memory, row in stale
-            for name in _name_rows(memory, _gate(memory, tenant), tenant)
-        ],
+        [_retirement(x.before, x.after, tenant) for x in revisions if x.before and x.before.branch == x.after.branch],
         [(memory, gist, row) for memory, gate in findable for gist, row in _passage_rows(memory, gate)],
         [row for memory, gate in findable for row in _name_rows(memory, gate, tenant)],
     )
@@ -69,16 +55,16 @@ def entries(tenant: str, revisions: list[Revision]) -> Entries:
 
 def entries_of_history(tenant: str, lines: Iterable[list[Memory]]) -> Entries:
     """What search holds once each line of versions has been written, one after another."""
-    found = Entries([], [], [], [])
+    found = Entries([], [], [])
     for memory, successor in (pair for line in lines for pair in zip(line, [*line[1:], None], strict=True)):
         if _findable(gate := _gate(memory, tenant)) and not (successor and successor.commit == memory.commit):
             rows, names = _passage_rows(memory, gate), _name_rows(memory, gate, tenant)
             if successor:
-                past, retirement = (
+                past, ending = (
                     {"space": gate["space"] + PAST, "edition": _edition(memory)},
-                    _retirement(memory, successor),
+                    _retirement(memory, successor, tenant),
                 )
-                rows = [(gist, row | past | _retired(row, retirement)) for gist, row in rows]
+                rows = [(gist, row | past | _retired(row, ending)) for gist, row in rows]
                 names = [row | past for row in names]
             found.passages.extend((memory, gist, row) for gist, row in rows)
             found.names.extend(names)
@@ -118,24 +104,28 @@ def vector_rows(memories: list[Memory], embed: Embed) -> list[Row]:
     ]
 
 
-def _retirement(before: Memory, after: Memory) -> Row:
+def _retirement(before: Memory, after: Memory, tenant: str) -> Row:
     """A state that lasted only for part of one commit is not kept for search."""
+    space = space_of(tenant, before.scope, before.branch)
     past = _edition(before) if before.commit != after.commit else None
-    at = after.stored_at
-    return {"id": _passage_id(before, 0), "past": past, "replaced": ticks(at), "tag": _minute(_REPLACED, at)}
+    return retirement(before.id, space, after.stored_at) | {"id": _passage_id(before, 0), "past": past}
 
 
-def _retired(passage: Row, retirement: Row) -> Row:
-    """As `retire_passages` leaves it."""
-    id_ = passage["memory"] + retirement["past"] + passage["id"].removeprefix(retirement["id"])
-    tags = f"{passage['tags'].replace(passage['space'], passage['space'] + PAST)} {retirement['tag']}"
-    return {"id": id_, "tags": tags, "replaced": retirement["replaced"]}
+def retirement(id_: str, space: str, at: datetime) -> Row:
+    """Of a first version on main."""
+    ended = {"replaced": ticks(at), "tag": _minute(_REPLACED, at)}
+    return {"memory": id_, "space": space, "id": id_, "past": "~~1"} | ended
+
+
+def _retired(passage: Row, ending: Row) -> Row:
+    """As `retire_entries` leaves it."""
+    id_ = passage["memory"] + ending["past"] + passage["id"].removeprefix(ending["id"])
+    tags = f"{passage['tags'].replace(passage['space'], passage['space'] + PAST)} {ending['tag']}"
+    return {"id": id_, "tags": tags, "replaced": ending["replaced"]}
 
 
 def _retire(run: Run, changed: Entries) -> list[Row]:
-    if changed.stale_names:
-        run(WRITE["retire_names"], rows=changed.stale_names)
-    return run(WRITE["retire_passages"], rows=changed.stale) if changed.stale else []
+    return run(WRITE["retire_entries"], rows=changed.stale, vectors=bool(changed.passages)) if changed.stale else []
 
 
 def _findable(gate: Row) -> bool:

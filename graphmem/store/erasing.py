@@ -13,7 +13,7 @@ from graphmem.model.memory import Memory
 from graphmem.store import accounts, audit, rebuild, tombstones
 from graphmem.store.chunks import Blob
 from graphmem.store.database import Database
-from graphmem.store.derived import PAST, name_keys
+from graphmem.store.derived import PAST
 from graphmem.store.gate import Gate
 from graphmem.store.lucene import searches_in
 from graphmem.store.properties import memory_from, memory_row, native
@@ -96,17 +96,17 @@ class Eraser:
         who = {"tenant": self.caller.tenant, "user": user, "principal": principal}
         return Traces(**self._run(WRITE["traces_of_a_user"], **who, **spaces)[0])
 
-    def delete(self, states: Collection[Memory]) -> list[str]:
+    def delete(self, erased: Iterable[str]) -> list[str]:
         """Returns the held writes that are left to drop."""
-        ids = sorted({each.id for each in states})
-        self._run(WRITE["delete_entries"], ids=ids, names=name_keys(self.caller.tenant, states), vectors=False)
+        ids = sorted(erased)
+        self._run(WRITE["delete_entries"], ids=ids, vectors=False)
         return [row["id"] for row in self._run(WRITE["delete_memories"], ids=ids)]
 
     def rewrite(self, before: dict[str, Memory], after: dict[str, Memory], emptied: Collection[str]) -> None:
         """Both have every state of their memories, by address. Those in the `emptied` scopes get no search entries."""
         rows = [memory_row(x, self.caller.tenant) | {"address": at} for at, x in after.items() if x != before[at]]
         self._run(WRITE["rewrite_states"], rows=rows)
-        rebuild.rebuild(self._run, self.caller, (x for x in after.values() if x.scope not in emptied), before.values())
+        rebuild.rebuild(self._run, self.caller, (x for x in after.values() if x.scope not in emptied))
 
     def rewrite_links(self, ids: Collection[str], blot: Blot, emptied: Iterable[str]) -> None:
         """Their links and versions in the `emptied` scopes are deleted."""

@@ -1,14 +1,15 @@
 """Makes passages and names again from memories, for all their versions and branches."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from graphmem.model.caller import Caller
 from graphmem.model.memory import Memory
 from graphmem.store import jobs
 from graphmem.store.database import Database
-from graphmem.store.derived import PAST, derive, entries_of_history, name_keys, tenant_name_key
+from graphmem.store.derived import PAST, derive, entries_of_history
 from graphmem.store.properties import memory_from
 from graphmem.store.queries import WRITE, Run
 
@@ -20,13 +21,12 @@ def all_states(run: Run, ids: Iterable[str]) -> dict[str, Memory]:
     return {row["address"]: memory_from(row["memory"]) for row in run(WRITE["all_states"], ids=sorted(ids))}
 
 
-def rebuild(run: Run, caller: Caller, states: Iterable[Memory], outdated: Iterable[Memory] = ()) -> None:
-    """`states` are all that their memories have. The `outdated` had names that those may not."""
+def rebuild(run: Run, caller: Caller, states: Iterable[Memory]) -> None:
+    """`states` are all that their memories have."""
     lines: dict[tuple[str, str | None], list[Memory]] = defaultdict(list)
     for each in states:
         lines[each.id, each.branch].append(each)
-    names = name_keys(caller.tenant, [*outdated, *(each for line in lines.values() for each in line)])
-    known = run(WRITE["delete_entries"], ids=list({id_ for id_, _ in lines}), names=names, vectors=True)
+    known = run(WRITE["delete_entries"], ids=list({id_ for id_, _ in lines}), vectors=True)
     waiting = derive(run, entries_of_history(caller.tenant, lines.values()), None, known=known)
     for branch in {each.branch for each in waiting}:
         current = [x for x in waiting if x.branch == branch and x is lines[x.id, branch][-1]]
@@ -37,30 +37,19 @@ def rebuild_spaces(database: Database, caller: Caller, spaces: list[str], advanc
     """Returns how many memories there were. Each batch is a transaction, so search has no gap."""
     count = 0
     for ids in _ids(database, spaces):
-        database.transact(lambda run: rebuild(run, caller, all_states(run, ids).values()))  # noqa: B023
+        database.transact(partial(_rebuild, caller, ids))
         count += len(ids)
         advance(len(ids))
     return count
 
 
-def delete_strays(database: Database, tenant: str, spaces: list[str]) -> int:
-    """Passages and names that no memory accounts for."""
-    deleted = database.write(WRITE["delete_stray_passages"], spaces=[*spaces, *(x + PAST for x in spaces)])[0][
-        "deleted"
-    ]
-    cursor, shelf = ["", ""], tenant_name_key(tenant, "")
-    while rows := database.read(WRITE["filed_names"], shelf=shelf, cursor=cursor, limit=4 * AT_ONCE):
-        filed = [[row["key"], row["memory"]] for row in rows]
-        deleted += database.transact(lambda run: _delete_stray_names(run, tenant, filed))  # noqa: B023
-        cursor = filed[-1]
-    return int(deleted)
+def delete_strays(database: Database, spaces: list[str]) -> int:
+    """Passages and names of no memory."""
+    return int(database.write(WRITE["delete_strays"], spaces=[*spaces, *(x + PAST for x in spaces)])[0]["deleted"])
 
 
-def _delete_stray_names(run: Run, tenant: str, filed: Sequence[list[str]]) -> int:
-    wanted = set(map(tuple, name_keys(tenant, all_states(run, {memory for _, memory in filed}).values())))
-    stray = [each for each in filed if tuple(each) not in wanted]
-    run(WRITE["delete_entries"], ids=[], names=stray, vectors=False)
-    return len(stray)
+def _rebuild(caller: Caller, ids: list[str], run: Run) -> None:
+    rebuild(run, caller, all_states(run, ids).values())
 
 
 def _ids(database: Database, spaces: list[str]) -> Iterator[list[str]]:

@@ -1,15 +1,18 @@
 """The write path as a revert uses it, with the bookkeeping that lets it be resumed and itself be reverted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
-from graphmem.model.clock import ALWAYS
+from graphmem.model.clock import ALWAYS, FOREVER
+from graphmem.model.errors import Stale
 from graphmem.model.memory import Link, Reference
-from graphmem.store.commits import PastReference, Undone
+from graphmem.store.audit import UNKNOWN_VERSION
+from graphmem.store.batch import Batch
+from graphmem.store.commits import PastReference, Undone, start_of
 from graphmem.store.database import Database
-from graphmem.store.derived import Embed
+from graphmem.store.derived import Embed, retirement
 from graphmem.store.jobs import EMBED
 from graphmem.store.queries import WRITE, Run, T
 from graphmem.store.writer import Writer
@@ -74,6 +77,30 @@ class UndoWriter(Writer):
         self.send(batch)
         rows = [{"id": link.id, "start": link.start} for link in retracted]
         self._run(WRITE["retract_links"], rows=rows, revert=self.commit.id, never=ALWAYS, now=batch.at)
+
+    def archive_untouched(self, records: Mapping[str, str]) -> None:
+        """By id, each one's scope."""
+        if records and not self._dry_run:
+            batch = self._recorded(records.values(), dict.fromkeys(records, 2), [])
+            stamp = {"revert": self.commit.id, "now": batch.at, "forever": FOREVER, "never": ALWAYS}
+            if self._run(WRITE["archive_records"], ids=sorted(records), **stamp)[0]["archived"] < len(records):
+                raise Stale("A memory changed while this was being reverted; try again.")
+            rows = [retirement(id_, self.caller.space(scope), batch.at) for id_, scope in records.items()]
+            self._run(WRITE["retire_entries"], rows=rows, vectors=False)
+
+    def retract_untouched(self, links: Mapping[str, str]) -> None:
+        if links and not self._dry_run:
+            batch = self._recorded(links.values(), dict.fromkeys(map(start_of, links), UNKNOWN_VERSION), list(links))
+            stamp = {"revert": self.commit.id, "now": batch.at, "never": ALWAYS}
+            if self._run(WRITE["retract_open_links"], ids=list(links), **stamp)[0]["retracted"] < len(links):
+                raise Stale("A link changed while this was being reverted; try again.")
+
+    def _recorded(self, scopes: Iterable[str], versions: dict[str, int], links: list[str]) -> Batch:
+        """The checks, commit and audit record of changes that are made inside Neo4j."""
+        batch = self.batch(ChangeSet())
+        batch.scopes, batch.versions, batch.link_ids = set(scopes), versions, links
+        self.send(batch)
+        return batch
 
     def withdraw(self, references: Sequence[Reference]) -> None:
         """Scope by scope, as another scope's reference can have the same id."""

@@ -170,7 +170,7 @@ def _planned(eraser: Eraser, reach: Reach) -> _Plan:
 def _carry_out(eraser: Eraser, plan: _Plan) -> list[str]:
     """Returns the branches that are left to drop."""
     reach, person = plan.reach, plan.reach.person
-    branches = [*eraser.delete(plan.states), *reach.branches]
+    branches = [*eraser.delete(reach.erased), *reach.branches]
     eraser.rewrite(plan.before, plan.after, reach.emptied)
     eraser.rewrite_links(reach.near | reach.far | reach.signed, reach.names | reach.signature, reach.emptied)
     if plan.keys or reach.unique_names or person:
