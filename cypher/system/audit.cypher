@@ -4,14 +4,25 @@
 CREATE (a:Audit)
 SET a = $audit
 
+// name: record_audit_once
+// Unless the same key was refused the same way a moment ago.
+FILTER NOT EXISTS {
+  MATCH (a:Audit)
+  WHERE a.tenant = $audit.tenant AND a.at > $since AND a.key = $audit.key AND a.route = $audit.route
+    AND a.status = $audit.status
+}
+CREATE (a:Audit)
+SET a = $audit
+
 // name: search_audit
 // Newest first. read/memories.cypher explains the paging.
 OPTIONAL MATCH (person:Principal {tenant: $tenant, user: $user})
 MATCH (a:Audit)
-WHERE a.tenant = $tenant AND a.at IS NOT NULL
+WHERE a.tenant = $tenant AND a.at >= $since AND a.at < $until AND a._expired IS NULL
   AND ($user IS NULL OR a.principal = person.id)
   AND ($agent IS NULL OR a.agent = $agent)
-  AND ($memory IS NULL OR $memory IN a.memories OR $memory IN a.links)
+  AND ($action IS NULL OR a.action = $action OR a.action STARTS WITH $action + '.' OR a.action STARTS WITH $action + ' ')
+  AND ($memory IS NULL OR $memory IN a.memories OR $memory IN a.links OR $memory IN a.targets)
 WITH a, [-(a.at.epochSeconds * 1000000 + a.at.microsecond), a.id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, a ORDER BY place LIMIT $reach
@@ -22,3 +33,17 @@ RETURN total, COLLECT {
   OPTIONAL MATCH (p:Principal {id: a.principal})
   RETURN {place: place, item: a {.*, user: p.user}} ORDER BY place
 } AS page
+
+// name: audit_in_order
+// The same conditions, oldest first and in the index's order, so that a page costs the same wherever it is.
+// $after is the last id that was given of those dated $since.
+MATCH (a:Audit)
+USING INDEX a:Audit(tenant, at)
+WHERE a.tenant = $tenant AND a.at >= $since AND a.at < $until AND a._expired IS NULL
+  AND (a.at > $since OR a.id > $after)
+  AND ($user IS NULL OR EXISTS { (:Principal {tenant: $tenant, user: $user, id: a.principal}) })
+  AND ($agent IS NULL OR a.agent = $agent)
+  AND ($action IS NULL OR a.action = $action OR a.action STARTS WITH $action + '.' OR a.action STARTS WITH $action + ' ')
+  AND ($memory IS NULL OR $memory IN a.memories OR $memory IN a.links OR $memory IN a.targets)
+WITH a ORDER BY a.tenant, a.at, a.id LIMIT $limit
+RETURN a {.*, user: head(COLLECT { MATCH (p:Principal {id: a.principal}) RETURN p.user })} AS record

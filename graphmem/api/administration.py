@@ -1,18 +1,14 @@
-"""/v1/users, /v1/audit and /v1/stats"""
+"""/v1/users and /v1/stats"""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 from pydantic import Field
 
 from graphmem.access.users import grant, grants_of
 from graphmem.api.views import Page, Stats
-from graphmem.api.visit import Paged, Visiting, page_of
+from graphmem.api.visit import Visiting
 from graphmem.model.accounts import Person
-from graphmem.model.caller import Role
 from graphmem.model.fields import Body, Id, example
 from graphmem.store import graph
-from graphmem.store.audit import AuditRecord, search_audit
 
 router = APIRouter(prefix="/v1", tags=["administration"])
 
@@ -59,20 +55,6 @@ def put_users(batch: Users, visit: Visiting) -> Page[User]:
 def get_user(id: str, visit: Visiting) -> User:
     person = grants_of(visit.database, visit.caller, id)
     return visit.audited("user.read", User(id=id, read=person.read, write=person.write, entity=person.entity))
-
-
-@router.get("/audit")
-def list_audit(
-    visit: Visiting,
-    page: Paged,
-    memory: Annotated[str | None, Query(description="The id of a memory or link.")] = None,
-    user: str | None = None,
-    agent: str | None = None,
-) -> Page[AuditRecord]:
-    """Who read and wrote what in this tenant, newest first: ids, never content. Needs the auditor role."""
-    visit.caller.require(Role.AUDITOR)
-    found = search_audit(visit.database, visit.caller.tenant, page, memory=memory, user=user, agent=agent)
-    return visit.audited("audit.read", page_of(found, found.items))
 
 
 @router.get("/stats")

@@ -1,5 +1,54 @@
 """/v1/audit"""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+from fastapi.responses import StreamingResponse
+
+from graphmem.api.views import Page
+from graphmem.api.visit import Paged, Visiting, page_of
+from graphmem.govern import auditing
+from graphmem.model.fields import Moment
+from graphmem.store.audit import AuditFilter, AuditRecord
+from graphmem.store.verifying import Verification
 
 router = APIRouter(prefix="/v1", tags=["audit"])
+
+
+class JsonLines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+async def _filter(
+    memory: Annotated[str | None, Query(description="The id of a memory or link.")] = None,
+    user: str | None = None,
+    agent: str | None = None,
+    action: Annotated[str | None, Query(description="Such as `recall`, `refused`, or `memory` for `memory.*`.")] = None,
+    since: Moment | None = None,
+    until: Annotated[Moment | None, Query(description="Records before this time.")] = None,
+) -> AuditFilter:
+    return AuditFilter(memory=memory, user=user, agent=agent, action=action, since=since, until=until)
+
+
+Filtered = Annotated[AuditFilter, Depends(_filter)]
+
+
+@router.get("/audit")
+def list_audit(visit: Visiting, page: Paged, only: Filtered) -> Page[AuditRecord]:
+    """Who read, wrote and was refused what in this tenant, newest first: ids, never content. Needs the auditor role."""
+    found = auditing.search(visit.database, visit.caller, only, page)
+    return page_of(found, found.items)
+
+
+@router.get("/audit/export", response_class=JsonLines)
+def export_audit(visit: Visiting, only: Filtered) -> JsonLines:
+    """The same records as JSON Lines, oldest first. Needs the auditor role."""
+    return JsonLines(auditing.export(visit.database, visit.caller, only))
+
+
+@router.get("/audit/verify")
+def verify_audit(
+    visit: Visiting, head: Annotated[str | None, Query(description="From an earlier check.")] = None
+) -> Verification:
+    """Seal what waits, then check the whole chain. It is 200 either way: see `intact`. Needs the auditor role."""
+    return auditing.verify(visit.database, visit.caller, head)

@@ -8,9 +8,11 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from graphmem.model.errors import GraphmemError
+from graphmem.api.refusals import REFUSALS, audit_refusal
+from graphmem.model.errors import GraphmemError, Unavailable
 from graphmem.text.screening import redact
 
 MEDIA_TYPE = "application/problem+json"
@@ -34,7 +36,17 @@ def answer_failures(app: FastAPI) -> None:
         app.add_exception_handler(failure, _answer)
 
 
-async def _answer(_: Request, error: Exception) -> JSONResponse:
+async def _answer(request: Request, error: Exception) -> JSONResponse:
+    answer = _problem_of(error)
+    if answer.status_code in REFUSALS:
+        try:
+            await run_in_threadpool(audit_refusal, request, answer.status_code)
+        except Unavailable as outage:
+            return _problem_of(outage)
+    return answer
+
+
+def _problem_of(error: Exception) -> JSONResponse:
     match error:
         case GraphmemError():
             return _problem(error.status, str(error), _HEADERS.get(error.status))

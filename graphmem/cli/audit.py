@@ -1,5 +1,131 @@
 """graphmem audit"""
 
+import re
+import sys
+from datetime import datetime
+from typing import Annotated
+
 import typer
 
+from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, session, show
+from graphmem.govern import auditing
+from graphmem.model.clock import now
+from graphmem.store.audit import AuditFilter, AuditRecord
+from graphmem.store.paging import Paging
+from graphmem.store.verifying import Verification
+
+MOST_IDS = 3
+
 app = typer.Typer(help="Search, verify and export the audit trail.", no_args_is_help=True)
+
+
+def _past(text: str) -> datetime:
+    """A span counts back from now."""
+    at = moment(text)
+    try:
+        return now() - (at - now()) if re.fullmatch(r"\d+[smhd]", text) else at
+    except OverflowError as error:
+        raise typer.BadParameter("that is too long ago") from error
+
+
+MemoryId = Annotated[str | None, typer.Option(help="The id of a memory or link.")]
+User = Annotated[str | None, typer.Option(help="What this person did.")]
+Agent = Annotated[str | None, typer.Option(help="What this agent did.")]
+Action = Annotated[str | None, typer.Option(help="Such as recall, refused, or memory for all of memory.*")]
+Since = Annotated[datetime | None, typer.Option(parser=_past, metavar="TIME", help="A time, or a span ago such as 7d.")]
+Until = Annotated[datetime | None, typer.Option(parser=_past, metavar="TIME", help="Records before this time.")]
+
+
+@app.command("list")
+def list_records(
+    memory: MemoryId = None,
+    user: User = None,
+    agent: Agent = None,
+    action: Action = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000)] = 50,
+    cursor: Annotated[str | None, typer.Option(help="From the page before.")] = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Who read, wrote and was refused what, newest first."""
+    only = AuditFilter(memory=memory, user=user, agent=agent, action=action, since=since, until=until)
+    with session(tenant) as (database, caller):
+        found = auditing.search(database, caller, only, Paging(limit, cursor))
+    lines = [*map(_line, found.items), *[f"Older records follow: add --cursor {found.next}"] * bool(found.next)]
+    items = [each.model_dump(mode="json") for each in found.items]
+    show(as_json, {"items": items, "next": found.next}, "\n".join(lines) or "No record matches.")
+
+
+@app.command()
+def export(
+    memory: MemoryId = None,
+    user: User = None,
+    agent: Agent = None,
+    action: Action = None,
+    since: Since = None,
+    until: Until = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Print the records as JSON Lines, oldest first."""
+    only = AuditFilter(memory=memory, user=user, agent=agent, action=action, since=since, until=until)
+    with session(tenant) as (database, caller):
+        sys.stdout.writelines(auditing.export(database, caller, only))
+
+
+@app.command()
+def verify(
+    head: Annotated[str | None, typer.Option(help="What an earlier check printed. The chain must hold it.")] = None,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Seal what waits, then check every record and seal. Exits with 1 if any was altered, removed or inserted."""
+    with session(tenant) as (database, caller):
+        found = auditing.verify(database, caller, head)
+    show(as_json, found.model_dump(), "\n".join(_verdict(found)))
+    if not found.intact:
+        raise typer.Exit(1)
+
+
+@app.command()
+def seal(
+    accept_late: Annotated[
+        bool, typer.Option("--accept-late", help="Also seal records dated over an hour before the last seal.")
+    ] = False,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Seal what waits, and remove what has passed its retention. A worker does both by itself."""
+    with session(tenant) as (database, caller):
+        done = auditing.seal(database, caller, accept_late=accept_late)
+    show(as_json, done.model_dump(), f"Records sealed: {done.sealed:,}. Records expired: {done.expired:,}.")
+
+
+def _line(record: AuditRecord) -> str:
+    person = record.user or (record.principal and f"erased:{record.principal}")
+    who = " through ".join(filter(None, (person, record.agent))) or "graphmem"
+    what = f"{record.action} {record.status} {record.route}" if record.route else record.action
+    ids = [*record.memories, *record.links, *record.targets]
+    some = " ".join(ids[:MOST_IDS]) + f" +{len(ids) - MOST_IDS:,} more" * (len(ids) > MOST_IDS)
+    parts = (f"{record.at:%Y-%m-%dT%H:%M:%SZ}", who, what, record.commit and f"commit {record.commit}", some)
+    return "  ".join(filter(None, parts))
+
+
+def _verdict(found: Verification) -> list[str]:
+    if not found.intact:
+        return [*found.problems, "The audit trail is NOT intact."]
+    counts = {
+        "records checked": found.records,
+        "seals": found.seals,
+        "records expired": found.expired,
+        "records accepted late": found.late,
+        "conversations erased": found.erased_conversations,
+        "records written meanwhile, and not yet sealed": found.unsealed,
+    }
+    return [
+        *(f"{what}: {count:,}" for what, count in counts.items() if count),
+        f"head: {found.head}",
+        "The audit trail is intact. Keep the head outside this machine, and pass it to a later check with --head.",
+    ]

@@ -29,6 +29,7 @@ from graphmem.model.ids import digest
 from graphmem.model.vocabulary import snake_case
 from graphmem.resolve.merging import Resolver
 from graphmem.store import imports
+from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
 from graphmem.store.writer import finish_commit
@@ -56,7 +57,9 @@ def import_files(
     with _in_bulk(), gather(Gate(database.read, caller), paths, options, chosen) as material:
         if options.dry_run:
             rehearsal = Rehearsal(database, caller, Commit("import"))
-            return _Import(rehearsal, material, options, options.exported_at or now(), door).run()
+            report = _Import(rehearsal, material, options, options.exported_at or now(), door).run()
+            record_read(database, caller, "import (dry run)", {})
+            return report
         sources = {options.source or each.table.profile.source for each in material.exports}
         sources |= {options.source or WIKI} if material.pages else set()
         door.progress("Waiting for another import of this source", 0, 0)
@@ -97,6 +100,8 @@ def _committed(
                 door.stopped(commit.id)
         raise
     report.commit = commit.id if finish_commit(database, commit, "done") else None
+    if not report.commit:
+        record_read(database, caller, "import (no change)", {})
     report.resumed = bool(stopped)
     return report
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Result, Session
+from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Query, Result, Session
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 from pydantic import SecretStr
 
@@ -38,6 +38,9 @@ class Database:
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
+        # In a cluster, bookmarks let a read see this process's writes. One server needs none, and after a scrub it
+        # would wait for transactions that only its old store had.
+        self._bookmarks = None if uri.startswith("bolt") else self._driver.execute_query_bookmark_manager
 
     def __enter__(self) -> Self:
         return self
@@ -52,7 +55,21 @@ class Database:
 
     def write(self, query: str, /, **parameters: object) -> list[Row]:
         with _translated():
-            return self._driver.execute_query(query, parameters, database_=self._name, result_transformer_=_rows)
+            return self._driver.execute_query(
+                query, parameters, database_=self._name, bookmark_manager_=self._bookmarks, result_transformer_=_rows
+            )
+
+    def stream(self, query: str, /, **parameters: object) -> Iterator[Row]:
+        """A read of any length, a few rows at a time."""
+        with self._session(READ_ACCESS) as session:
+            result = session.run(Query(query, timeout=0), parameters)
+            keys = result.keys()
+            yield from (dict(zip(keys, record, strict=True)) for record in result)
+
+    def in_batches(self, query: str, /, **parameters: object) -> None:
+        """A write of any length, which makes its own transactions."""
+        with self._session(WRITE_ACCESS) as session:
+            session.run(Query(query, timeout=0), parameters).consume()
 
     def append(self, query: str, /, **parameters: object) -> None:
         """A write that takes no locks, and so needs no retry either."""
@@ -85,8 +102,9 @@ class Database:
 
     @contextmanager
     def _session(self, access: str) -> Iterator[Session]:
-        bookmarks = self._driver.execute_query_bookmark_manager  # in a cluster, a read sees this process's writes
-        session = self._driver.session(database=self._name, bookmark_manager=bookmarks, default_access_mode=access)
+        session = self._driver.session(
+            database=self._name, bookmark_manager=self._bookmarks, default_access_mode=access
+        )
         with _translated(), session:
             yield session
 
@@ -121,10 +139,13 @@ def require_supported(agent: str) -> None:
         )
 
 
+def managed(server: localdb.Server) -> Database:
+    return Database(server.uri, "neo4j", server.password_file.read_text(encoding="utf-8"), "neo4j")
+
+
 def _database(settings: Settings) -> Database:
     if not settings.neo4j_uri:
-        server = localdb.start(settings)
-        return Database(server.uri, "neo4j", server.password_file.read_text(encoding="utf-8"), "neo4j")
+        return managed(localdb.start(settings))
     password = settings.neo4j_password.get_secret_value()
     try:
         return Database(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
