@@ -1,14 +1,20 @@
 """graphmem db"""
 
+import sys
+from typing import Annotated
+
 import typer
+from rich.filesize import decimal
 
 from graphmem import localdb
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, show
+from graphmem.cli.export import DryRun, Yes, at_a_terminal
+from graphmem.govern import scrubbing
 from graphmem.model.errors import Unavailable
 from graphmem.settings import Settings
 from graphmem.store.database import connect
 
-app = typer.Typer(help="Start, stop or find the managed Neo4j, which all tenants share.", no_args_is_help=True)
+app = typer.Typer(help="Start, stop, find or scrub the managed Neo4j, which all tenants share.", no_args_is_help=True)
 
 
 @app.command()
@@ -39,6 +45,48 @@ def status(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
         show(as_json, state, f"Neo4j runs at {server.uri}, as process {server.pid}.\n{browser_advice(settings)}")
     else:
         show(as_json, {"running": False, "pid": None, "uri": None}, "Neo4j is not running.")
+
+
+@app.command()
+def scrub(
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    keep_rejected: Annotated[
+        bool, typer.Option("--keep-rejected", help="Keep the files of rows that imports rejected.")
+    ] = False,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Remove the bytes of all that was erased, by copying every tenant into a new store. Neo4j is away meanwhile."""
+    settings = Settings()
+    report = scrubbing.plan(settings, keep_rejected=keep_rejected)
+    if not dry_run:
+        if not yes and at_a_terminal():
+            print(_planned(report), file=sys.stderr)
+            typer.confirm("Scrub? No tenant is served until it ends.", abort=True, err=True)
+        report = scrubbing.scrub(settings, report, lambda doing: print(f"{doing}...", file=sys.stderr))
+    text = f"{_planned(report)}\nDry run: nothing was changed." if dry_run else _scrubbed(report)
+    show(as_json, report.model_dump(mode="json"), text)
+
+
+def _planned(plan: scrubbing.Scrub) -> str:
+    lines = [
+        f"To copy, of all tenants: {plan.nodes:,} nodes and {plan.edges:,} edges.",
+        f"To delete: the old store ({decimal(plan.bytes_before)}) and Neo4j's logs.",
+        *(f"To delete: {folder}" for folder in plan.deleted),
+        f"It needs up to {decimal(plan.bytes_needed)} of disk, and {decimal(plan.bytes_free)} is free.",
+    ]
+    return "\n".join(lines)
+
+
+def _scrubbed(done: scrubbing.Scrub) -> str:
+    lines = [
+        f"Copied {done.nodes:,} nodes and {done.edges:,} edges into a new store, and checked them.",
+        f"Deleted the old store ({decimal(done.bytes_before)}) and Neo4j's logs.",
+        *(f"Deleted {folder}" for folder in done.deleted),
+        f"Neo4j runs at {done.uri}. Backups and exports that you made earlier still hold what was erased.",
+    ]
+    return "\n".join(lines)
 
 
 def browser_advice(settings: Settings) -> str:

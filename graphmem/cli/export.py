@@ -1,5 +1,84 @@
 """graphmem export, graphmem restore"""
 
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from rich.console import Console
+
+from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session, show
+from graphmem.govern.export import checking, restoring, writing
+from graphmem.govern.export.restoring import Restored
+from graphmem.settings import Settings
+from graphmem.store.database import connect
+from graphmem.store.migrations import current_format
 
 app = typer.Typer()
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and report, and change nothing.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+
+
+def at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
+    """Write a whole tenant as JSON Lines, with its history, keys and audit trail, and as Markdown to read."""
+    with session(tenant) as (database, caller), Console(stderr=True).status("Exporting") as status:
+        manifest = writing.export(database, caller, folder, status.update)
+    counts, writes = manifest.summary(), manifest.writes_meanwhile
+    _warn_of(writes, "For an exact copy, stop what writes to this tenant and export again.")
+    data = {"tenant": tenant, "folder": str(folder), "counts": counts, "writes_meanwhile": writes}
+    ending = f"The tenant {tenant} is in {folder}. To read it, start at {folder / 'markdown' / 'README.md'}."
+    show(as_json, data, "\n".join([*_counted(counts), ending]))
+
+
+@app.command()
+def restore(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `graphmem export` wrote.")],
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    tenant: Annotated[str | None, typer.Option(help="If given, it must be the export's.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Rebuild a tenant that has no data here from its export. If this is interrupted, run it again."""
+    with Console(stderr=True).status("Checking the files"):
+        found = checking.checked(folder, tenant)
+    _warn_of(found.manifest.writes_meanwhile, "It is restored as it is.")
+    with connect(Settings()) as database:
+        report = restoring.preview(database, found)
+        if not dry_run:
+            if not yes and at_a_terminal():
+                print(*_counted(report.counts), sep="\n", file=sys.stderr)
+                typer.confirm(f"Restore the tenant {report.tenant}? Its keys will work here.", abort=True, err=True)
+            with progress("Restoring", sum(each.bytes for each in found.manifest.files.values())) as advance:
+                report = restoring.restore(database, found, advance)
+    show(as_json, report.model_dump(), "\n".join([*_counted(report.counts), *_outcome(report)]))
+
+
+def _counted(counts: dict[str, int]) -> list[str]:
+    return [f"{what.replace('_', ' ')}: {count:,}" for what, count in counts.items()]
+
+
+def _warn_of(writes: int, advice: str) -> None:
+    if writes:
+        print(
+            f"Writes that ran during the export, and may be in it only in part: {writes:,}. {advice}", file=sys.stderr
+        )
+
+
+def _outcome(report: Restored) -> list[str]:
+    notes = {
+        f"edges passed over, as an end is missing: {report.edges_passed_over:,}": report.edges_passed_over,
+        "An earlier restore was interrupted, so this one starts afresh.": report.resumed,
+        f"Format {report.format} is migrated to {current_format()}.": report.format < current_format(),
+        f"Dry run: the files are whole, and {report.tenant} can be restored. Nothing was written.": report.dry_run,
+        f"The tenant {report.tenant} is restored.": not report.dry_run,
+    }
+    return [note for note, applies in notes.items() if applies]

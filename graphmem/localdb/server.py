@@ -8,13 +8,15 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from graphmem.localdb import leftovers
 from graphmem.localdb.download import fetch_server
 from graphmem.localdb.java import find_java
 from graphmem.model.errors import SetupError
@@ -66,55 +68,85 @@ class _PortTaken(SetupError):
     pass
 
 
+def folder_of(settings: Settings) -> Path:
+    return settings.home / "neo4j"
+
+
 def running(settings: Settings) -> Server | None:
-    folder = settings.home / "neo4j"
+    return server if (server := last_started(settings)) and server.alive() else None
+
+
+def last_started(settings: Settings) -> Server | None:
+    """Unless it was stopped on purpose."""
+    folder = folder_of(settings)
     try:
         server = Server.model_validate_json((folder / "server.json").read_bytes())
     except FileNotFoundError:
         return None
-    return server if server.folder == folder and server.alive() else None
+    return server if server.folder == folder else None
 
 
 def start(settings: Settings) -> Server:
     """Return this home's server once it is ready, starting it unless another command has."""
-    with _lock(settings):
-        if server := running(settings):
-            return _ready(server)
-        try:
-            return _ready(_launch(settings, USUAL_BOLT_PORT, USUAL_BROWSER_PORT))
-        except _PortTaken:  # another home's server took a port between our look and our start
-            return _ready(_launch(settings, 0, 0))
+    with locked(settings):
+        return start_locked(settings)
+
+
+def start_locked(settings: Settings) -> Server:
+    """After a crash or a scrub it tries the ports that it had, where running servers still look for it."""
+    folder = _settled(settings)
+    if (last := last_started(settings)) and last.alive():
+        return ready(last)
+    leftovers.end_servers(folder)
+    ports = (last.bolt_port, last.browser_port) if last else (USUAL_BOLT_PORT, USUAL_BROWSER_PORT)
+    try:
+        return ready(_launch_for_all(settings, *ports))
+    except _PortTaken:  # another home's server took a port between our look and our start
+        return ready(_launch_for_all(settings, 0, 0))
 
 
 def stop(settings: Settings) -> bool:
     """Stop this home's server, and say whether one was running."""
-    with _lock(settings):
-        if not (server := running(settings)):
-            return False
+    with locked(settings):
+        folder = _settled(settings)
+        if server := running(settings):
+            halt(server)
+        leftovers.end_servers(folder)
+        (folder / "server.json").unlink(missing_ok=True)
+        return bool(server)
+
+
+def halt(server: Server) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
         psutil.Process(server.pid).terminate()
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while server.alive():
-            if time.monotonic() > deadline:
-                raise SetupError(f"Neo4j (process {server.pid}) has not stopped: see {server.folder / 'console.log'}.")
-            time.sleep(0.1)
-        return True
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while server.alive():
+        if time.monotonic() > deadline:
+            raise SetupError(f"Neo4j (process {server.pid}) has not stopped: see {server.folder / 'console.log'}.")
+        time.sleep(0.1)
 
 
-def _lock(settings: Settings) -> FileLock:
-    folder = settings.home / "neo4j"
+@contextlib.contextmanager
+def locked(settings: Settings) -> Iterator[None]:
+    folder = folder_of(settings)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return FileLock(folder / "start.lock")
+    lock = FileLock(folder / "start.lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        if (folder / leftovers.WORK).exists():
+            print("Waiting for `graphmem db scrub` to end...", file=sys.stderr)
+        held = lock.acquire()
+    with held:
+        yield
 
 
-def _launch(settings: Settings, bolt_port: int, browser_port: int) -> Server:
-    folder = settings.home / "neo4j"
+def launch(settings: Settings, folder: Path, bolt_port: int, browser_port: int) -> Server:
+    """No other command knows of it yet."""
     java = find_java(settings.java)
     if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
         raise SetupError(f"The disk that holds {folder} is nearly full: free 500 MB, or move GRAPHMEM_HOME.")
-    bolt_port = _port(settings.bolt_port, bolt_port, "GRAPHMEM_BOLT_PORT")
-    browser_port = _port(settings.browser_port, browser_port, "GRAPHMEM_BROWSER_PORT")
     jvm = [str(java), "-cp", str(fetch_server(settings.cache, settings.maven_mirror) / "*")]
-    print("Starting Neo4j...", file=sys.stderr)
     _configure(folder, bolt_port=bolt_port, browser_port=browser_port, page_cache=settings.page_cache)
     if not (folder / "password").exists():
         _set_password(jvm, folder)
@@ -124,11 +156,26 @@ def _launch(settings: Settings, bolt_port: int, browser_port: int) -> Server:
         process = subprocess.Popen(
             command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
         )
-    server = Server(folder=folder, pid=process.pid, bolt_port=bolt_port, browser_port=browser_port)
+    return Server(folder=folder, pid=process.pid, bolt_port=bolt_port, browser_port=browser_port)
+
+
+def _launch_for_all(settings: Settings, bolt_port: int, browser_port: int) -> Server:
+    bolt_port = _port(settings.bolt_port, bolt_port, "GRAPHMEM_BOLT_PORT")
+    browser_port = _port(settings.browser_port, browser_port, "GRAPHMEM_BROWSER_PORT")
+    server = launch(settings, folder := folder_of(settings), bolt_port, browser_port)
+    print("Starting Neo4j...", file=sys.stderr)
     draft = folder / "server.json.new"
     draft.write_text(server.model_dump_json(), encoding="utf-8")
     draft.replace(folder / "server.json")
     return server
+
+
+def _settled(settings: Settings) -> Path:
+    folder = folder_of(settings)
+    if (folder / leftovers.WORK).exists() and (server := running(settings)):
+        halt(server)  # a scrub died as it was stopping it
+    leftovers.settle(folder)
+    return folder
 
 
 def _port(chosen: int | None, preferred: int, setting: str) -> int:
@@ -159,7 +206,7 @@ def _set_password(jvm: list[str], folder: Path) -> None:
     arguments.replace(folder / "password")
 
 
-def _ready(server: Server) -> Server:
+def ready(server: Server) -> Server:
     log = server.folder / "console.log"
     deadline = time.monotonic() + PATIENCE_SECONDS
     while b"Started." not in log.read_bytes() and time.monotonic() < deadline:

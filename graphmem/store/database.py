@@ -66,15 +66,10 @@ class Database:
             keys = result.keys()
             yield from (dict(zip(keys, record, strict=True)) for record in result)
 
-    def in_batches(self, query: str, /, **parameters: object) -> None:
-        """A write of any length, which makes its own transactions."""
-        with self._session(WRITE_ACCESS) as session:
-            session.run(Query(query, timeout=0), parameters).consume()
-
-    def append(self, query: str, /, **parameters: object) -> None:
+    def append(self, query: str, /, **parameters: object) -> list[Row]:
         """A write that takes no locks, and so needs no retry either."""
         with self._session(WRITE_ACCESS) as session:
-            session.run(query, parameters).consume()
+            return _rows(session.run(query, parameters))
 
     def transact(self, work: Work[T]) -> T:
         """Do the work in one transaction. After a deadlock it is done again, so it must have no other effects."""

@@ -9,18 +9,39 @@ from graphmem.shipped import CYPHER
 from graphmem.store.queries import SYSTEM, Run, parse
 from graphmem.text.embedder import MODEL
 
+MIGRATIONS = CYPHER / "migrations"
 
-def migrate(run: Run, folder: Path = CYPHER / "migrations") -> None:
-    files = {int(path.name.partition("_")[0]): path for path in sorted(folder.glob("*.cypher"))}
+
+def current_format() -> int:
+    return max(_files(MIGRATIONS))
+
+
+def migrate(run: Run, folder: Path = MIGRATIONS) -> None:
+    files = _files(folder)
     stored = max((row["version"] for row in run(SYSTEM["stored_format"])), default=0)
     if stored > max(files):
         raise SetupError(f"This store has format {stored}, and this graphmem reads up to {max(files)}: upgrade it.")
     for version, path in files.items():
         if version > stored:
-            for statement in parse(path).values():
-                _apply(run, statement)
-            run(SYSTEM["await_indexes"])
+            _apply_all(run, path)
             run(SYSTEM["set_format"], version=version, embedder=MODEL)
+
+
+def migrate_again(run: Run, since: int) -> None:
+    """For data of that format, which was loaded into a current store."""
+    for version, path in _files(MIGRATIONS).items():
+        if version > since:
+            _apply_all(run, path)
+
+
+def _files(folder: Path) -> dict[int, Path]:
+    return {int(path.name.partition("_")[0]): path for path in sorted(folder.glob("*.cypher"))}
+
+
+def _apply_all(run: Run, path: Path) -> None:
+    for statement in parse(path).values():
+        _apply(run, statement)
+    run(SYSTEM["await_indexes"])
 
 
 def _apply(run: Run, statement: str) -> None:

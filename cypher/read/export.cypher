@@ -1,0 +1,40 @@
+// All that a caller reads, a page at a time. memories.cypher explains the gate's parameters.
+
+// name: exported_memories
+// Whatever their status, and in the order of the id's index, so that a page costs the same wherever it is.
+// The last of its versions is the memory itself. A link that was never true is left out.
+MATCH (m:Memory)
+USING INDEX m:Memory(_id)
+WHERE m._id > $cursor AND m._space IN $spaces
+WITH m ORDER BY m._id LIMIT $limit
+RETURN COLLECT {
+    CALL (m) {
+      RETURN m AS v
+      UNION ALL
+      FILTER m._version > 1
+      MATCH (v:Version {_id: m._id}) WHERE v._space IN $spaces RETURN v
+    }
+    RETURN v {.*, _recorded_at: toString(v._recorded_at), _valid_from: toString(v._valid_from),
+              _state_from: toString(v._state_from), _exported_at: toString(v._exported_at)}
+    ORDER BY v:Memory, v._version
+  } AS versions,
+  COLLECT {
+    MATCH (m)-[r]->(other)
+    WHERE r._space IN $spaces AND other._space IN $spaces AND r._since <= r._until AND r._retracted_by IS NULL
+    RETURN {link: r {._id, ._type, ._start, ._end, ._scope, ._source, ._reason, ._valid_to,
+                     _valid_from: toString(r._valid_from)},
+            other: other {._id, ._kind, ._type, .name}}
+    ORDER BY r._type, other.name, r._id
+  } AS outgoing,
+  COLLECT {
+    FILTER $incoming > 0
+    MATCH (m)<-[r:!WAS]-(other)
+    WHERE r._space IN $spaces AND other._space IN $spaces AND r._since <= r._until
+    RETURN {link: r {._id, ._type, ._start, ._end, ._scope, ._source}, other: other {._id, ._kind, ._type, .name}}
+    ORDER BY r._type, other.name, r._id LIMIT $incoming
+  } AS incoming
+
+// name: exported_total
+MATCH (m:Memory)
+WHERE m._space IN $spaces AND m._kind IS NOT NULL
+RETURN count(m) AS total

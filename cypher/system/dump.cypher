@@ -1,0 +1,81 @@
+// Whole nodes and edges, whatever their labels and properties: for the command line, which holds Neo4j's password.
+// A time with a zone travels as text, because the driver would turn the offset Z into the zone UTC, which differs.
+
+// name: holdings
+RETURN COLLECT { MATCH (s:Scope {tenant: $tenant}) RETURN s.name } AS scopes,
+       COLLECT { MATCH (b:Branch&!Memory {tenant: $tenant}) RETURN b.id } AS branches,
+       COLLECT { MATCH (u:Upload&!Memory {tenant: $tenant}) RETURN u.id } AS uploads
+
+// name: dump_nodes
+// A tenant's, or with no tenant the whole store's; and either the audit trail or the rest. A memory may have a column
+// named `tenant` or `space`, and any label for its type. One pass over the store meets no node twice.
+MATCH (n)
+WHERE (n:!Memory&(Audit|AuditSeal|AuditHead)) = $trail AND NOT n:!Memory&(Lock|StoreFormat) AND CASE
+  WHEN $tenant IS NULL THEN true
+  WHEN n:Memory|Version OR n._space IS NOT NULL THEN n._space IN $spaces
+  WHEN n:UnfinishedRestore|EarlierAudit THEN false
+  WHEN n.tenant IS NOT NULL THEN n.tenant = $tenant
+  WHEN n:Receipt THEN any(space IN n.spaces WHERE space IN $spaces) OR n.response IN $uploads
+  WHEN n:UploadChunk THEN n.upload IN $uploads
+  ELSE n.space IN $spaces
+END
+WITH n, properties(n) AS p
+RETURN elementId(n) AS address, labels(n) AS labels, [key IN keys(p) | [key, CASE p[key]
+  WHEN IS :: ZONED DATETIME THEN {datetime: toString(p[key])}
+  WHEN IS :: LIST<ZONED DATETIME> THEN [each IN p[key] | {datetime: toString(each)}]
+  ELSE p[key]
+END]] AS properties
+
+// name: dump_edges
+MATCH (start:Memory)-[r]->(end:Memory)
+WHERE $tenant IS NULL OR start._space IN $spaces
+WITH start, end, r, properties(r) AS p
+RETURN start._id AS start, end._id AS end, type(r) AS type, [key IN keys(p) | [key, CASE p[key]
+  WHEN IS :: ZONED DATETIME THEN {datetime: toString(p[key])}
+  WHEN IS :: LIST<ZONED DATETIME> THEN [each IN p[key] | {datetime: toString(each)}]
+  ELSE p[key]
+END]] AS properties
+
+// name: load_nodes
+UNWIND $rows AS row
+CREATE (n:$($labels))
+SET n = row.plain
+FOREACH (key IN keys(row.times) | SET n[key] = CASE
+  WHEN row.times[key] IS :: STRING THEN datetime(row.times[key]) ELSE [each IN row.times[key] | datetime(each)]
+END)
+
+// name: load_edges
+UNWIND $rows AS row
+MATCH (start:Memory {_id: row.start})
+MATCH (end:Memory {_id: row.end})
+FILTER $spaces IS NULL OR (start._space IN $spaces AND end._space IN $spaces)
+CREATE (start)-[r:$($type)]->(end)
+SET r = row.plain
+FOREACH (key IN keys(row.times) | SET r[key] = CASE
+  WHEN row.times[key] IS :: STRING THEN datetime(row.times[key]) ELSE [each IN row.times[key] | datetime(each)]
+END)
+RETURN count(*) AS loaded
+
+// name: writes_so_far
+// Each batch of a commit has a record, which retention never deletes.
+MATCH (a:Audit)
+WHERE a.commit IS NOT NULL AND a.tenant = $tenant AND a.at >= $since
+RETURN count(a) AS writes
+
+// name: store_size
+RETURN COUNT { () } - COUNT { (:Lock) } - COUNT { (:StoreFormat) } AS nodes, COUNT { ()-->() } AS edges
+
+// name: foreign_edges
+// graphmem's own edges join memories, by whose ids they are loaded.
+MATCH (start)-[r]->(end)
+WHERE NOT (start:Memory AND end:Memory AND start._id IS NOT NULL AND end._id IS NOT NULL)
+RETURN count(r) AS edges
+
+// name: constraints
+SHOW CONSTRAINTS YIELD name, createStatement AS statement
+RETURN name, statement
+
+// name: indexes
+SHOW INDEXES YIELD name, owningConstraint, createStatement AS statement
+WHERE owningConstraint IS NULL
+RETURN name, statement

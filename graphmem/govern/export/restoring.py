@@ -1,0 +1,68 @@
+"""Rebuilds a tenant from its export."""
+
+from collections.abc import Callable, Iterator
+
+from pydantic import BaseModel
+
+from graphmem.access.callers import local_caller
+from graphmem.govern.export.checking import Export
+from graphmem.govern.export.manifest import EDGES, file_of
+from graphmem.store import dump, restoring, seals
+from graphmem.store.audit import record_read
+from graphmem.store.database import Database
+from graphmem.store.migrations import migrate_again
+
+# Servers and workers may be running. People come before a command can make one anew, and memories after all that
+# would be deleted with them. What lets a request or a worker in comes last.
+_FIRST = [file_of("Principal")]
+_LATE = [file_of("Memory"), EDGES, *map(file_of, ("Scope", "TenantPolicy", "QueuedJob", "ApiKey"))]
+
+
+class Restored(BaseModel):
+    tenant: str
+    dry_run: bool
+    counts: dict[str, int]
+    format: int
+    resumed: bool  # what an interrupted restore had left was cleared away first
+    writes_meanwhile: int  # while the export ran
+    edges_passed_over: int = 0  # as an end was missing
+
+
+def preview(database: Database, export: Export) -> Restored:
+    return _report(export, restoring.site(database, export.manifest.tenant), dry_run=True)
+
+
+def restore(database: Database, export: Export, advance: Callable[[int], None]) -> Restored:
+    """`advance` is told of the bytes that are loaded."""
+    manifest, whose = export.manifest, export.holdings()
+
+    def lines(name: str) -> Iterator[bytes]:
+        for line in export.lines(name):
+            advance(len(line))
+            yield line
+
+    with restoring.alone(database, manifest.tenant):
+        site = restoring.site(database, manifest.tenant)
+        report = _report(export, site, dry_run=False)
+        with restoring.under_way(database, site, whose):
+            for name in (*_FIRST, *sorted(manifest.files.keys() - {*_FIRST, *_LATE}), *_LATE):
+                if name == EDGES:
+                    report.edges_passed_over = report.counts["edges"] - dump.load_edges(database, lines(name), whose)
+                else:
+                    dump.load_nodes(database, lines(name))
+            migrate_again(database.write, manifest.format)
+    record_read(database, local_caller(database, manifest.tenant), "restore", {})
+    seals.seal(database, manifest.tenant)
+    return report
+
+
+def _report(export: Export, site: restoring.Site, *, dry_run: bool) -> Restored:
+    manifest = export.manifest
+    return Restored(
+        tenant=manifest.tenant,
+        dry_run=dry_run,
+        counts=manifest.summary(),
+        format=manifest.format,
+        resumed=bool(site.interrupted),
+        writes_meanwhile=manifest.writes_meanwhile,
+    )
