@@ -14,9 +14,9 @@ RETURN COLLECT {
       FILTER m._version > 1
       MATCH (v:Version {_id: m._id}) WHERE v._space IN $spaces RETURN v
     }
+    WITH v ORDER BY v:Memory, v._version
     RETURN v {.*, _recorded_at: toString(v._recorded_at), _valid_from: toString(v._valid_from),
               _state_from: toString(v._state_from), _exported_at: toString(v._exported_at)}
-    ORDER BY v:Memory, v._version
   } AS versions,
   COLLECT {
     MATCH (m)-[r]->(other)
