@@ -25,7 +25,7 @@ def second_home(tmp_path_factory, embedder):
             yield World(database, embedder, http, tmp_path_factory.mktemp("files"), tenant)
 
     try:
-        with connect(settings) as database, TestClient(create_app(database, embedder)) as http:
+        with connect(settings) as database, TestClient(create_app(settings, database)) as http:
             yield enter
     finally:
         localdb.stop(settings)

@@ -25,6 +25,7 @@ ACCOUNTS = "Id,Name,Industry,OwnerId\n001000000000001,Harbor Freightways,Logisti
 CONTACTS = "Id,LastName,Title,AccountId\n003000000000001,Wei,CFO,001000000000001"
 QUESTIONS = ["Who works at Harbor Freightways?", "食堂几点关门？", "What were the payment terms of Inland previously?"]
 RETRY = ("POST", "/v1/memories", {"kind": "fact", "text": "Dock 4 is shut"}, {"Idempotency-Key": "once"})
+DRAFT = {"X-Graphmem-Branch": "draft"}
 AUDIT_FILES = {"manifest.json", "nodes/audit.jsonl", "nodes/audit_seal.jsonl", "nodes/audit_head.jsonl"}
 EVERY_TYPE = """
     CREATE (:Sample {tenant: $tenant, offset: datetime('2026-01-02T03:04:05.123456789Z'), day: date('0044-03-15'),
@@ -32,7 +33,7 @@ EVERY_TYPE = """
       times: [datetime('2026-01-02T03:04+08:00')], days: [date('2026-01-02')], clock: time('03:04-05:00'),
       span: duration('P1M-2DT0.5S'), place: point({latitude: 1.5, longitude: 2.5}), bytes: $bytes, none: [],
       big: 9223372036854775807, whole: 1.0, tiny: 5e-324, floats: [0.1, -0.0, 1 / 0.0], text: $text, yes: true})
-    CREATE (:Branch {tenant: $tenant, id: 'b1'}), (:Name {space: $branch}), (:Name {space: $past})
+    CREATE (:GraphBranch {tenant: $tenant, id: 'b1'}), (:Name {space: $branch}), (:Name {space: $past})
     """
 LIVELY = [
     "<script>alert(1)</script> <img src=x onerror=y> <!-- gone",
@@ -75,6 +76,9 @@ def company(new_world):
     ana.ok("DELETE", f"/v1/links/{ana.link(inland, 'KNOWS', ana.entity('Rival', scope='team:sales'))}")
     ana.say("I prefer email to calls.")
     ana.ok(*RETRY)
+    assert world.run("branch", "create", "draft").code == 0
+    ana.ok("PATCH", f"/v1/memories/{canteen}", {"text": "The canteen closes at four."}, DRAFT)
+    ana.ok("POST", "/v1/erase", {"id": ana.memory("The vault is in the cellar")})
     ana.ok("PUT", "/v1/users/bob", {"read": ["org"]})
     upload = world.http.post("/v1/imports", files={"files": ("a.csv", ACCOUNTS)}, headers=ana.headers)
     assert upload.is_success, upload.text
@@ -107,6 +111,7 @@ def differing(first, second):
 def answers(client, ids):
     recalled = [client.recall(question) | {"id": None} for question in QUESTIONS]
     paths = [f"/v1/entities/{ids[0]}", f"/v1/memories/{ids[1]}/history", "/v1/stats", "/v1/users/bob", "/v1/imports"]
+    recalled.append(client.ok("POST", "/v1/recall", {"query": QUESTIONS[1]}, DRAFT) | {"id": None})
     return [*recalled, client.page("Harbor Freightways"), *map(client.get, paths), client.ok(*RETRY)]
 
 
@@ -126,7 +131,7 @@ def test_a_restored_tenant_gives_the_same_files_and_the_same_answers(company, el
     world = company.world
     head = json.loads((company.folder / "nodes/audit_head.jsonl").read_bytes())["properties"]
     before = answers(company.ana, company.ids)
-    assert "three" in before[1]["context"]  # which only a vector finds
+    assert ("three" in before[1]["context"], "four" in before[3]["context"]) == (True, True)  # found by vectors
     sample = (
         "MATCH (s:Sample {tenant: $tenant}) UNWIND keys(s) AS k RETURN k, valueType(s[k]), s[k], toStringOrNull(s[k])"
     )
@@ -173,10 +178,9 @@ def test_every_label_is_exported_or_knowingly_left_out(company):
     holdings = [dump.holdings(database, row["name"]) for row in tenants]
     spaces, uploads = (frozenset().union(*(getattr(x, name) for x in holdings)) for name in ("spaces", "uploads"))
     everyone = dump.Holdings("", spaces, uploads)
-    unowned = [
-        x for x in dump.nodes(database, None, trail=False) if not ("tenant" in x.properties or everyone.holds(x))
-    ]
-    assert {node.label for node in unowned} - left_out == set()
+    found = list(dump.nodes(database, None, trail=False))
+    owned = {node.label for node in found if "tenant" in node.properties or everyone.holds(node)}
+    assert {node.label for node in found} - owned - left_out == set()
     assert database.read("MATCH (:!Memory)--() RETURN count(*) AS edges") == [{"edges": 0}]
 
 
@@ -192,7 +196,6 @@ def test_every_label_is_exported_or_knowingly_left_out(company):
         (lambda at: swap(at / "nodes/memory.jsonl", b"Inland", b"Island"), "checksum differs"),
         (lambda at: edit(at, "nodes/api_key.jsonl", lambda x: x.replace(b'"test-', b'"other-')), "not of the tenant"),
         (lambda at: edit(at, "nodes/passage.jsonl", lambda x: x.replace(b'"bytes"', b'"bits"')), "no node or edge"),
-        (lambda at: edit(at, "edges.jsonl", bytes, embedder="another"), "model another"),
     ],
 )
 def test_a_damaged_export_is_refused_before_the_store_is_opened(company, tmp_path, monkeypatch, damage, said):
@@ -206,7 +209,9 @@ def swap(path, old, new):
     path.write_bytes(path.read_bytes().replace(old, new))
 
 
-def test_another_name_and_a_folder_with_files_are_refused(company):
+def test_another_name_another_model_and_a_folder_with_files_are_refused(company, tmp_path):
+    edit(copy := shutil.copytree(company.folder, tmp_path / "copy"), "edges.jsonl", bytes, embedder="another")
+    assert "reindex --model another" in run("restore", copy).err
     before = files(company.folder)
     assert "cannot be restored as other" in run("restore", company.folder, "--tenant", "other").err
     assert "not an empty folder" in company.world.run("export", company.folder).err
@@ -258,6 +263,20 @@ def test_an_older_format_is_migrated(world, elsewhere):
     with elsewhere(world.tenant) as there:
         assert "Format 1 is migrated" in run("restore", folder).out
         assert there.cypher("MATCH (m:Account {_space: $org}) RETURN m._record_type AS type") == [{"type": "account"}]
+
+
+def test_vectors_follow_the_slot_that_each_store_keeps_them_in(world, small, elsewhere):
+    slot = "MATCH (f:StoreFormat) SET f.slot = $slot"
+    with elsewhere(world.tenant) as there:
+        there.database.write(slot, slot="vector_b")
+        try:
+            assert run("restore", small).code == 0
+            assert differing(small, exported(there)) == AUDIT_FILES
+        finally:
+            there.database.write(slot, slot=None)
+        assert there.cypher("MATCH (p:Passage {space: $org}) RETURN count(p.vector) AS a, count(p.vector_b) AS b") == [
+            {"a": 0, "b": 2}
+        ]
 
 
 def test_a_write_during_an_export_is_reported_and_the_rest_restores(world, ana, elsewhere, monkeypatch):

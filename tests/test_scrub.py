@@ -18,7 +18,6 @@ from tests.world import run
 
 WORD = "zyxwquokka"
 SCRUB = [sys.executable, "-m", "graphmem", "db", "scrub"]
-ERASE = "MATCH (n) WHERE $id IN [n._id, n.memory] DETACH DELETE n"
 RETRY = ("POST", "/v1/memories", {"kind": "fact", "text": "The canteen closes at three."}, {"Idempotency-Key": "once"})
 
 
@@ -38,7 +37,6 @@ def traces():
 
 
 def contents(world):
-    """Without what the writer adds meanwhile."""
     lines = [*(x.line() for x in dump.nodes(world.database, None, trail=False)), *dump.edge_lines(world.database, None)]
     return set(lines)
 
@@ -60,7 +58,7 @@ def test_a_scrub_leaves_no_trace_of_what_was_deleted_and_loses_nothing_else(ther
     there.run("import", there.file("a.csv", f"Id,Name\n001000000000001,Fine\n,{WORD},1,2"))
     there.http.post("/v1/imports", files={"files": ("a.csv", "Id,Name\n001000000000002,Later")}, headers=ana.headers)
     there.database.write("CREATE INDEX analysts_own FOR (c:Customer) ON c.name")
-    there.database.write(ERASE, id=secret)
+    ana.ok("POST", "/v1/erase", {"id": secret})
     head, server, before = (
         there.run("audit", "verify", "--json").json["head"],
         localdb.running(Settings()),

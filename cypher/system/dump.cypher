@@ -3,14 +3,14 @@
 
 // name: holdings
 RETURN COLLECT { MATCH (s:Scope {tenant: $tenant}) RETURN s.name } AS scopes,
-       COLLECT { MATCH (b:Branch&!Memory {tenant: $tenant}) RETURN b.id } AS branches,
+       COLLECT { MATCH (b:GraphBranch&!Memory {tenant: $tenant}) RETURN b.id } AS branches,
        COLLECT { MATCH (u:Upload&!Memory {tenant: $tenant}) RETURN u.id } AS uploads
 
 // name: dump_nodes
 // A tenant's, or with no tenant the whole store's; and either the audit trail or the rest. A memory may have a column
 // named `tenant` or `space`, and any label for its type. One pass over the store meets no node twice.
 MATCH (n)
-WHERE (n:!Memory&(Audit|AuditSeal|AuditHead)) = $trail AND NOT n:!Memory&(Lock|StoreFormat) AND CASE
+WHERE (n:!Memory&(Audit|AuditSeal|AuditHead)) = $trail AND NOT n:!Memory&Lock AND CASE
   WHEN $tenant IS NULL THEN true
   WHEN n:Memory|Version OR n._space IS NOT NULL THEN n._space IN $spaces
   WHEN n:UnfinishedRestore|EarlierAudit THEN false
@@ -63,7 +63,7 @@ WHERE a.commit IS NOT NULL AND a.tenant = $tenant AND a.at >= $since
 RETURN count(a) AS writes
 
 // name: store_size
-RETURN COUNT { () } - COUNT { (:Lock) } - COUNT { (:StoreFormat) } AS nodes, COUNT { ()-->() } AS edges
+RETURN COUNT { () } - COUNT { (:Lock) } AS nodes, COUNT { ()-->() } AS edges
 
 // name: foreign_edges
 // graphmem's own edges join memories, by whose ids they are loaded.
@@ -76,6 +76,6 @@ SHOW CONSTRAINTS YIELD name, createStatement AS statement
 RETURN name, statement
 
 // name: indexes
-SHOW INDEXES YIELD name, owningConstraint, createStatement AS statement
-WHERE owningConstraint IS NULL
+SHOW INDEXES YIELD name, type, owningConstraint, createStatement AS statement
+WHERE owningConstraint IS NULL AND type <> 'LOOKUP'
 RETURN name, statement

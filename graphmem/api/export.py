@@ -1,5 +1,6 @@
 """/v1/export"""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from graphmem.api.visit import Paged, Visiting, page_of
 from graphmem.govern.export.wording import MOST_INCOMING, section
 from graphmem.store import readable
 from graphmem.store.audit import record_read
+from graphmem.store.gate import Gate
 
 router = APIRouter(prefix="/v1", tags=["export"])
 
@@ -27,8 +29,8 @@ def export_memories(
     page: Paged,
     markdown: Annotated[bool, Query(description="Also give each memory as a section of Markdown.")] = False,
 ) -> Page[ExportedMemory]:
-    """Every memory that this key reads, whatever its status, with its links and history. No role adds to it."""
-    gate = visit.gate()
+    """Every memory of main that this key reads, whatever its status, with its links and history. No role adds to it."""
+    gate = Gate(visit.database.read, replace(visit.caller, branch=None))
     found = readable.page(gate, page, MOST_INCOMING + 1 if markdown else 0)
     views = [_view(each, gate.moment, markdown) for each in found.items]
     named = [neighbour.other.id for each in found.items for neighbour in (*each.outgoing, *each.incoming)]

@@ -1,15 +1,12 @@
 """graphmem audit"""
 
-import re
 import sys
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, moment, session, show
+from graphmem.cli.common import DEFAULT_TENANT, Cursor, Json, Limit, Past, Tenant, session, show, show_page
 from graphmem.govern import auditing
-from graphmem.model.clock import now
 from graphmem.store.audit import AuditFilter, AuditRecord
 from graphmem.store.paging import Paging
 from graphmem.store.verifying import Verification
@@ -19,21 +16,10 @@ MOST_IDS = 3
 app = typer.Typer(help="Search, verify and export the audit trail.", no_args_is_help=True)
 
 
-def _past(text: str) -> datetime:
-    """A span counts back from now."""
-    at = moment(text)
-    try:
-        return now() - (at - now()) if re.fullmatch(r"\d+[smhd]", text) else at
-    except OverflowError as error:
-        raise typer.BadParameter("that is too long ago") from error
-
-
 MemoryId = Annotated[str | None, typer.Option(help="The id of a memory or link.")]
 User = Annotated[str | None, typer.Option(help="What this person did.")]
 Agent = Annotated[str | None, typer.Option(help="What this agent did.")]
 Action = Annotated[str | None, typer.Option(help="Such as recall, refused, or memory for all of memory.*")]
-Since = Annotated[datetime | None, typer.Option(parser=_past, metavar="TIME", help="A time, or a span ago such as 7d.")]
-Until = Annotated[datetime | None, typer.Option(parser=_past, metavar="TIME", help="Records before this time.")]
 
 
 @app.command("list")
@@ -42,10 +28,10 @@ def list_records(
     user: User = None,
     agent: Agent = None,
     action: Action = None,
-    since: Since = None,
-    until: Until = None,
-    limit: Annotated[int, typer.Option(min=1, max=1000)] = 50,
-    cursor: Annotated[str | None, typer.Option(help="From the page before.")] = None,
+    since: Past = None,
+    until: Past = None,
+    limit: Limit = 50,
+    cursor: Cursor = None,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
@@ -53,9 +39,7 @@ def list_records(
     only = AuditFilter(memory=memory, user=user, agent=agent, action=action, since=since, until=until)
     with session(tenant) as (database, caller):
         found = auditing.search(database, caller, only, Paging(limit, cursor))
-    lines = [*map(_line, found.items), *[f"Older records follow: add --cursor {found.next}"] * bool(found.next)]
-    items = [each.model_dump(mode="json") for each in found.items]
-    show(as_json, {"items": items, "next": found.next}, "\n".join(lines) or "No record matches.")
+    show_page(as_json, found, _line, "No record matches.")
 
 
 @app.command()
@@ -64,8 +48,8 @@ def export(
     user: User = None,
     agent: Agent = None,
     action: Action = None,
-    since: Since = None,
-    until: Until = None,
+    since: Past = None,
+    until: Past = None,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:

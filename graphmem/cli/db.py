@@ -7,8 +7,7 @@ import typer
 from rich.filesize import decimal
 
 from graphmem import localdb
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, show
-from graphmem.cli.export import DryRun, Yes, at_a_terminal
+from graphmem.cli.common import DEFAULT_TENANT, DryRun, Json, Tenant, Yes, at_a_terminal, confirm, show
 from graphmem.govern import scrubbing
 from graphmem.model.errors import Unavailable
 from graphmem.settings import Settings
@@ -62,8 +61,7 @@ def scrub(
     report = scrubbing.plan(settings, keep_rejected=keep_rejected)
     if not dry_run:
         if not yes and at_a_terminal():
-            print(_planned(report), file=sys.stderr)
-            typer.confirm("Scrub? No tenant is served until it ends.", abort=True, err=True)
+            confirm(_planned(report), "Scrub? No tenant is served until it ends.")
         report = scrubbing.scrub(settings, report, lambda doing: print(f"{doing}...", file=sys.stderr))
     text = f"{_planned(report)}\nDry run: nothing was changed." if dry_run else _scrubbed(report)
     show(as_json, report.model_dump(mode="json"), text)

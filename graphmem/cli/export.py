@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session, show
+from graphmem.cli.common import (
+    DEFAULT_TENANT,
+    DryRun,
+    Json,
+    Tenant,
+    Yes,
+    at_a_terminal,
+    confirm,
+    progress,
+    session,
+    show,
+)
 from graphmem.govern.export import checking, restoring, writing
 from graphmem.govern.export.restoring import Restored
 from graphmem.settings import Settings
@@ -15,12 +26,6 @@ from graphmem.store.database import connect
 from graphmem.store.migrations import current_format
 
 app = typer.Typer()
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and report, and change nothing.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
-
-
-def at_a_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 @app.command()
@@ -55,8 +60,8 @@ def restore(
         report = restoring.preview(database, found)
         if not dry_run:
             if not yes and at_a_terminal():
-                print(*_counted(report.counts), sep="\n", file=sys.stderr)
-                typer.confirm(f"Restore the tenant {report.tenant}? Its keys will work here.", abort=True, err=True)
+                question = f"Restore the tenant {report.tenant}? Its keys will work here."
+                confirm("\n".join(_counted(report.counts)), question)
             with progress("Restoring", sum(each.bytes for each in found.manifest.files.values())) as advance:
                 report = restoring.restore(database, found, advance)
     show(as_json, report.model_dump(), "\n".join([*_counted(report.counts), *_outcome(report)]))

@@ -8,7 +8,6 @@ from pathlib import Path
 from graphmem.model.errors import SetupError
 from graphmem.store import dump
 from graphmem.store.database import Database
-from graphmem.store.migrations import migrate
 from graphmem.store.queries import SYSTEM
 
 
@@ -27,15 +26,14 @@ class Copy:
 
     def load(self, database: Database) -> None:
         """Then reads all of it back, as the original is about to be deleted."""
-        migrate(database.write)
-        for name in sorted(self.schema.keys() - _schema(database).keys()):  # someone's own, made in Browser
-            database.write(self.schema[name])
+        for statement in self.schema.values():
+            database.write(statement)
+        database.write(SYSTEM["await_indexes"])
         with (self.folder / "nodes").open("rb") as nodes, (self.folder / "edges").open("rb") as edges:
             dump.load_nodes(database, nodes)
             dump.load_edges(database, edges, None)
-        database.write(SYSTEM["await_indexes"])
         checksum = sum(_checksum(line) for lines in _lines(database).values() for line in lines)
-        if (size(database), checksum) != (self.size, self.checksum):
+        if (size(database), checksum, _schema(database)) != (self.size, self.checksum, self.schema):
             raise SetupError("The new store differs from the old one, so the old one was kept, and not scrubbed.")
 
 

@@ -4,17 +4,17 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
 from graphmem.model.caller import space_of
 from graphmem.store.audit import EARLIEST
 from graphmem.store.database import Database
+from graphmem.store.derived import INDEXES, PAST
 from graphmem.store.literals import literals, spelled, value_of
 from graphmem.store.queries import SYSTEM, Row
 
-PAST = "p"  # ends the space of the passages and names of past versions
 LINES_IN_A_BATCH = 2000
 BYTES_IN_A_BATCH = 4 * 2**20
 
@@ -34,6 +34,13 @@ class Node:
     def label(self) -> str:
         """What it is. The other labels of a memory or an audit record only qualify it."""
         return next((each for each in ("Memory", "Audit") if each in self.labels), min(self.labels, default=""))
+
+    def with_vector(self, source: str, target: str) -> Self:
+        """A passage's vector moves to the target slot, and one of another model is dropped."""
+        if self.label != "Passage":
+            return self
+        moved = {target: self.properties[source]} if source in self.properties else {}
+        return replace(self, properties={k: v for k, v in self.properties.items() if k not in INDEXES} | moved)
 
     def line(self) -> bytes:
         return f"{spelled({'labels': self.labels, 'properties': self.properties})}\n".encode()

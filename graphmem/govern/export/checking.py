@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphmem.govern.export.manifest import EDGES, File, Manifest, file_of
-from graphmem.model.caller import checked_name
 from graphmem.model.errors import Invalid
+from graphmem.model.scopes import checked_name
 from graphmem.store.dump import Holdings, Node, row_of
-from graphmem.text.embedder import MODEL
 
 _UNREADABLE = (ValueError, TypeError, KeyError, IndexError, AttributeError)
 
@@ -40,8 +39,6 @@ def checked(folder: Path, tenant: str | None) -> Export:
             f"This export is of the tenant {manifest.tenant}, and cannot be restored as {tenant}: its scopes and "
             "record keys are digests of that name. Leave out --tenant."
         )
-    if manifest.embedder != MODEL:
-        raise Invalid(f"This export's vectors are of the model {manifest.embedder}, and this graphmem uses {MODEL}.")
     for name, expected in manifest.files.items():
         _check_file(folder / name, expected)
     try:

@@ -6,11 +6,13 @@ from pydantic import BaseModel
 
 from graphmem.access.callers import local_caller
 from graphmem.govern.export.checking import Export
-from graphmem.govern.export.manifest import EDGES, file_of
+from graphmem.govern.export.manifest import EDGES, EXPORTED_SLOT, file_of
+from graphmem.model.errors import Invalid
 from graphmem.store import dump, restoring, seals
 from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 from graphmem.store.migrations import migrate_again
+from graphmem.store.vectors import embedding
 
 # Servers and workers may be running. People come before a command can make one anew, and memories after all that
 # would be deleted with them. What lets a request or a worker in comes last.
@@ -29,17 +31,19 @@ class Restored(BaseModel):
 
 
 def preview(database: Database, export: Export) -> Restored:
+    _slot_for(database, export)
     return _report(export, restoring.site(database, export.manifest.tenant), dry_run=True)
 
 
 def restore(database: Database, export: Export, advance: Callable[[int], None]) -> Restored:
     """`advance` is told of the bytes that are loaded."""
-    manifest, whose = export.manifest, export.holdings()
+    manifest, whose, slot = export.manifest, export.holdings(), _slot_for(database, export)
 
     def lines(name: str) -> Iterator[bytes]:
+        moved = name == file_of("Passage") and slot != EXPORTED_SLOT
         for line in export.lines(name):
             advance(len(line))
-            yield line
+            yield dump.Node.of(line).with_vector(EXPORTED_SLOT, slot).line() if moved else line
 
     with restoring.alone(database, manifest.tenant):
         site = restoring.site(database, manifest.tenant)
@@ -54,6 +58,16 @@ def restore(database: Database, export: Export, advance: Callable[[int], None]) 
     record_read(database, local_caller(database, manifest.tenant), "restore", {})
     seals.seal(database, manifest.tenant)
     return report
+
+
+def _slot_for(database: Database, export: Export) -> str:
+    vectors, model = embedding(database), export.manifest.embedder
+    if (vectors.model, vectors.coming) != (model, None):
+        raise Invalid(
+            f"This export's vectors are of the model {model}, and this store's of {vectors.coming or vectors.model}: "
+            f"run `graphmem reindex --model {model}` first, which changes it for all tenants."
+        )
+    return vectors.slot
 
 
 def _report(export: Export, site: restoring.Site, *, dry_run: bool) -> Restored:

@@ -10,7 +10,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from graphmem.govern.export.manifest import EDGES, File, Manifest, file_of
+from graphmem.govern.export.manifest import EDGES, EXPORTED_SLOT, File, Manifest, file_of
 from graphmem.govern.export.markdown import write_markdown
 from graphmem.govern.export.sorting import in_order
 from graphmem.model.caller import Caller
@@ -22,7 +22,7 @@ from graphmem.store.database import Database
 from graphmem.store.dump import Node
 from graphmem.store.gate import Gate
 from graphmem.store.migrations import current_format
-from graphmem.text.embedder import MODEL
+from graphmem.store.vectors import embedding
 
 # A write replaces these under the same id, so a pass that runs meanwhile can meet both the old and the new one.
 _REPLACED = {file_of(label).encode() for label in ("Passage", "QueuedJob")}
@@ -36,7 +36,9 @@ def export(database: Database, caller: Caller, folder: Path, progress: Callable[
         seals.seal(database, tenant)
         began, writes, whose = now(), dump.writes(database, tenant), dump.holdings(database, tenant)
         progress("Writing nodes")
-        files = _write_nodes(folder, dump.nodes(database, whose, trail=False))
+        vectors = embedding(database)
+        found = dump.nodes(database, whose, trail=False)
+        files = _write_nodes(folder, (node.with_vector(vectors.slot, EXPORTED_SLOT) for node in found))
         progress("Writing edges")
         files[EDGES] = _write(folder / EDGES, in_order(dump.edge_lines(database, whose), folder))
         progress("Writing the audit trail")
@@ -45,7 +47,7 @@ def export(database: Database, caller: Caller, folder: Path, progress: Callable[
         writes = dump.writes(database, tenant) - writes
         progress("Writing Markdown")
         write_markdown(Gate(database.read, caller), folder / "markdown")
-        about = {"format": current_format(), "tenant": tenant, "exported_at": began, "embedder": MODEL}
+        about = {"format": current_format(), "tenant": tenant, "exported_at": began, "embedder": vectors.model}
         manifest = Manifest.model_validate(about | {"writes_meanwhile": writes, "files": dict(sorted(files.items()))})
         manifest.write(folder)
     return manifest
