@@ -1,6 +1,6 @@
 """Times export, restore and scrub: `python -m benchmarks.ownership FOLDER --rows N`.
 
-It makes two homes in FOLDER. Vectors are random bytes, because making real ones takes longer than all the rest.
+It makes two homes in FOLDER. The import's vectors are left in the backlog.
 """
 
 import argparse
@@ -11,10 +11,6 @@ from pathlib import Path
 
 from benchmarks.importing import write_export
 from benchmarks.service import PROGRAM
-from graphmem.settings import Settings
-from graphmem.store.database import connect
-
-FILL = "UNWIND $rows AS row MATCH (p:Passage {id: row[0]}) SET p.vector = row[1]"
 
 
 def timed(home: Path, *arguments: object) -> None:
@@ -24,17 +20,8 @@ def timed(home: Path, *arguments: object) -> None:
     _, status, used = os.wait4(process.pid, 0)
     assert status == 0
     seconds, processor = time.perf_counter() - started, used.ru_utime + used.ru_stime
-    print(
-        f"== {' '.join(words[:2])}: {seconds:.0f} s, {processor:.0f} s of processor, {used.ru_maxrss // 1024} MB",
-        flush=True,
-    )
-
-
-def fill_vectors(home: Path) -> None:
-    with connect(Settings(home=home)) as database:
-        ids = [row["id"] for row in database.read("MATCH (p:Passage) WHERE p.vector IS NULL RETURN p.id AS id")]
-        for start in range(0, len(ids), 2000):
-            database.write(FILL, rows=[[id_, os.urandom(384)] for id_ in ids[start : start + 2000]])
+    costs = f"{seconds:.0f} s, {processor:.0f} s of processor, {used.ru_maxrss // 1024} MB"
+    print(f"== {' '.join(words[:2])}: {costs}", flush=True)
 
 
 def main(folder: Path, rows: int) -> None:
@@ -42,7 +29,6 @@ def main(folder: Path, rows: int) -> None:
     write_export(folder / "rows", rows)
     try:
         timed(first, "import", folder / "rows")
-        fill_vectors(first)
         timed(first, "export", folder / "export")
         timed(first, "db", "stop")
         timed(second, "db", "start")

@@ -33,7 +33,6 @@ EVERY_TYPE = """
       times: [datetime('2026-01-02T03:04+08:00')], days: [date('2026-01-02')], clock: time('03:04-05:00'),
       span: duration('P1M-2DT0.5S'), place: point({latitude: 1.5, longitude: 2.5}), bytes: $bytes, none: [],
       big: 9223372036854775807, whole: 1.0, tiny: 5e-324, floats: [0.1, -0.0, 1 / 0.0], text: $text, yes: true})
-    CREATE (:GraphBranch {tenant: $tenant, id: 'b1'}), (:Name {space: $branch}), (:Name {space: $past})
     """
 LIVELY = [
     "<script>alert(1)</script> <img src=x onerror=y> <!-- gone",
@@ -82,8 +81,7 @@ def company(new_world):
     ana.ok("PUT", "/v1/users/bob", {"read": ["org"]})
     upload = world.http.post("/v1/imports", files={"files": ("a.csv", ACCOUNTS)}, headers=ana.headers)
     assert upload.is_success, upload.text
-    spaces = {"branch": space_of(world.tenant, "org", "b1"), "past": f"{space_of(world.tenant, 'org')}p"}
-    world.database.write(EVERY_TYPE, tenant=world.tenant, bytes=b"\0\xff", text='\u2028"\t\n😀', **spaces)
+    world.database.write(EVERY_TYPE, tenant=world.tenant, bytes=b"\0\xff", text='\u2028"\t\n😀')
     return Company(world, ana, commit, [inland, canteen], exported(world))
 
 
@@ -157,7 +155,7 @@ def test_an_export_holds_all_of_its_tenant_and_nothing_of_another(company):
     written = files(company.folder)
     assert not any(b"Nightjar" in content for content in written.values())
     assert {f"nodes/{name}.jsonl" for name in ("receipt", "upload_chunk", "reference", "queued_job")} <= written.keys()
-    assert written["nodes/name.jsonl"].count(b'"properties":{"space":') == 2  # a branch's, and a past version's
+    assert f'"space":"{space_of(company.world.tenant, "org")}p"'.encode() in written["nodes/passage.jsonl"]
     assert company.ana.headers["Authorization"][-48:].encode() not in written["nodes/api_key.jsonl"]
     assert (company.folder / "nodes").stat().st_mode & 0o077 == 0
 

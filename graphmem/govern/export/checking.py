@@ -29,7 +29,7 @@ class Export:
             return [Node.of(line).properties[key] for line in self.lines(file_of(label))]
 
         tenant = self.manifest.tenant
-        return Holdings.of(tenant, values("Scope", "name"), values("Branch", "id"), values("Upload", "id"))
+        return Holdings.of(tenant, values("Scope", "name"), values("GraphBranch", "id"), values("Upload", "id"))
 
 
 def checked(folder: Path, tenant: str | None) -> Export:
