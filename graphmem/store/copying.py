@@ -27,7 +27,7 @@ class Copy:
     def load(self, database: Database) -> None:
         """Then reads all of it back, as the original is about to be deleted."""
         for statement in self.schema.values():
-            database.write(statement)
+            database.write(f"CYPHER 25\n{statement}")
         database.write(SYSTEM["await_indexes"])
         with (self.folder / "nodes").open("rb") as nodes, (self.folder / "edges").open("rb") as edges:
             dump.load_nodes(database, nodes)
