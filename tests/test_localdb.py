@@ -61,14 +61,14 @@ def one_sentence(ran):
     return ran.err
 
 
-def test_two_commands_share_one_server_whose_data_outlives_it(home, database, embedder):
+def test_two_commands_share_one_server_whose_data_outlives_it(home, database):
     """The run's own server is up too, so this one cannot have the same ports."""
     command = [sys.executable, "-m", "graphmem", "db", "start", "--json"]
     first, second = (json.loads(each.communicate()[0]) for each in [subprocess.Popen(command, stdout=-1) for _ in "ab"])
     assert first == second == run("db", "status", "--json").json
     key = run("keys", "create").out.strip()
     with connect(Settings()) as own:
-        api = TestClient(create_app(own, embedder), headers={"Authorization": f"Bearer {key}"})
+        api = TestClient(create_app(Settings(), own), headers={"Authorization": f"Bearer {key}"})
         assert api.post("/v1/memories", json={"kind": "fact", "text": "Kept"}).status_code == 201
         run("db", "stop")
         assert run("db", "status", "--json").json == {"running": False, "pid": None, "uri": None}
