@@ -145,8 +145,13 @@ def test_every_read_route_leaves_an_audit_record(world, admin):
     writer.ok("PUT", f"/v1/tasks/{id_}", {"goal": "Visit Harbor", "scope": "org"})
     paths = [path for path, methods in world.http.app.openapi()["paths"].items() if "get" in methods and "v1" in path]
     paths = [path for path in paths if not path.startswith("/v1/imports/")]  # test_uploads.py has those
-    for path in paths:
-        admin.get(path.format(id=id_), to=id_)
+    writer.post("/v1/branches", name=id_, scope="org")
+    ids = {
+        "/v1/commits/{id}": writer.get(f"/v1/memories/{id_}")["commit"],
+        "/v1/recalls/{id}": writer.recall("Harbor")["id"],
+    }
+    refused = [path for path in paths if not admin.call("GET", path.format(id=ids.get(path, id_)), to=id_).is_success]
+    assert refused == ["/v1/review", "/v1/review/{id}", "/v1/agents/{id}/identity"]
     assert admin.get("/v1/audit", user="root", count=True)["total"] == len(paths)
 
 

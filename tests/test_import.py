@@ -68,7 +68,9 @@ def test_a_reference_waits_for_a_target_that_comes_in_a_later_import(world):
 
 
 def test_a_second_import_writes_nothing(world):
-    everything = "MATCH (n) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN properties(n) ORDER BY n"
+    everything = (
+        "MATCH (n:!Audit) WHERE n.tenant = $tenant OR $org IN [n._space, n.space] RETURN properties(n) ORDER BY n"
+    )
     world.load(*EVERYTHING)
     before = world.cypher(everything)
     again = world.load(*EVERYTHING)

@@ -57,11 +57,11 @@ def test_migrations_run_once_in_order_and_a_newer_store_is_refused(database, tmp
     (tmp_path / "999_trial.cypher").write_text("// name: mark\nCREATE (:Trial)")
     (stored,) = database.read(SYSTEM["stored_format"])
     try:
-        migrate(database.write, tmp_path)
-        migrate(database.write, tmp_path)
+        migrate(database.append, tmp_path)
+        migrate(database.append, tmp_path)
         assert database.read("MATCH (t:Trial) RETURN count(t) AS runs") == [{"runs": 1}]
         with pytest.raises(SetupError, match="format 999"):
-            migrate(database.write)
+            migrate(database.append)
     finally:
         database.write("MATCH (f:StoreFormat), (t:Trial) SET f.version = $version DELETE t", version=stored["version"])
 
@@ -84,7 +84,7 @@ def test_what_format_1_stored_goes_on_working(world, ana):
         """
     world.database.write(aged, org=space_of(world.tenant, "org"))
     world.database.write("MATCH (f:StoreFormat) SET f.version = 1")
-    migrate(world.database.write)
+    migrate(world.database.append)
     world.load("Id,Username,Name\n005000000000009,ida@example.com,Ida Moss", contacts.replace("CFO", "CEO"))
     assert ana.links("Wei") == [("out", "OWNED_BY", "Ida Moss"), ("out", "WORKS_AT", "Harbor")]
     assert world.cypher("MATCH (r:Reference {space: $org}) RETURN r.id") == []

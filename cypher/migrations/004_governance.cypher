@@ -8,7 +8,9 @@ CREATE CONSTRAINT policy_tenant IF NOT EXISTS FOR (p:TenantPolicy) REQUIRE p.ten
 MATCH (p:Passage) WHERE p.stored IS NULL
 MATCH (m:Memory {_id: p.memory})
 WITH p, coalesce(m._revised_at, m._recorded_at) AS stored
-SET p.stored = stored.epochSeconds * 1000000 + stored.microsecond, p.replaced = toInteger(2^62)
+CALL (p, stored) {
+  SET p.stored = stored.epochSeconds * 1000000 + stored.microsecond, p.replaced = toInteger(2^62)
+} IN TRANSACTIONS OF 5000 ROWS
 
 // name: drop_undated_vectors
 DROP INDEX passage_vector IF EXISTS
@@ -90,3 +92,12 @@ CREATE CONSTRAINT erased_key IF NOT EXISTS FOR (k:ErasedKey) REQUIRE (k.tenant, 
 
 // name: erasure_key
 CREATE CONSTRAINT erasure_key IF NOT EXISTS FOR (k:ErasureKey) REQUIRE k.tenant IS UNIQUE
+
+// name: audit_seal
+CREATE INDEX audit_seal IF NOT EXISTS FOR (a:Audit) ON (a.tenant, a._seal)
+
+// name: seal_number
+CREATE CONSTRAINT seal_number IF NOT EXISTS FOR (s:AuditSeal) REQUIRE (s.tenant, s.number) IS UNIQUE
+
+// name: audit_head
+CREATE CONSTRAINT audit_head IF NOT EXISTS FOR (h:AuditHead) REQUIRE h.tenant IS UNIQUE

@@ -80,7 +80,8 @@ CALL (a) {
 // Without its salt, what is left of a conversation's id cannot be tested against a guess.
 MATCH (a:Audit)
 WHERE a.tenant = $tenant AND a.at IS NOT NULL AND a.conversation IS NOT NULL
-  AND (a.principal = $principal OR a.conversation IN $conversations)
+  AND (a.principal = $principal OR (a.conversation IN $conversations
+                                    AND ($authors IS NULL OR coalesce(a.principal, a.agent) IN $authors)))
 REMOVE a.conversation, a._salt
 RETURN collect(a.id) AS ids
 

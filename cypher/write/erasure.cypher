@@ -141,6 +141,7 @@ WHERE c.tenant = $tenant AND c.at IS NOT NULL AND c.conversation IS NOT NULL AND
   thread IN $threads WHERE thread.conversation = c.conversation AND any(space IN c.spaces WHERE space IN thread.spaces)
 ))
 REMOVE c.conversation
+RETURN collect(DISTINCT coalesce(c.principal, c.agent)) AS authors
 
 // name: erase_user
 // Their commits are closed to anyone who later has the same name, and so the same spaces.

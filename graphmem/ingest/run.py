@@ -87,6 +87,7 @@ def _committed(
     """An import that stopped part of the way goes on under its commit, so that one revert undoes all of it."""
     asked = options.model_dump(include={"scope", "notes_scope", "source", "exported_at"})
     fingerprint = digest(caller.tenant, caller.principal, caller.agent, material.fingerprint(), asked)
+    fingerprint = digest(fingerprint, caller.branch) if caller.branch else fingerprint
     stopped = imports.unfinished_commit(database, fingerprint)
     exported_at = stopped[1] if stopped else options.exported_at or now()
     details = {"fingerprint": fingerprint, "sources": sources, "exported_at": exported_at}
@@ -167,7 +168,7 @@ class _Import:
         census = Census(origin, "page", scopes={origin.scope or DEFAULT_SCOPE})
         for page, statements in self.material.pages:
             self.ledger.settle()
-            plan = plan_page(self.ledger.gate, page, statements, origin)
+            plan = plan_page(self.ledger.gate, page, statements, origin, self.ledger.erased)
             self.ledger.write(plan.changes)
             self.ledger.confirm(plan.confirmed if self.options.exported_at else [], origin.exported_at)
             report = self._files[page.path] = FileReport(path=page.path, profile=WIKI, closed=len(plan.superseded))

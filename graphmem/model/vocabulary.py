@@ -22,6 +22,7 @@ RESERVED_LABELS = frozenset(
     {kind.title() for kind in Kind}
     | {"Memory", "Version", "Passage", "Name", "Reference", "Commit", "Audit", "Receipt", "Lock"}
     | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
+    | {"AuditSeal", "AuditHead", "UnfinishedRestore", "EarlierAudit"}
     | {"PastReference", "InferredProfile", "Upload", "UploadChunk"}
     | {"TenantPolicy", "GraphBranch", "MemoryUsage", "AgentUsage", "Uncounted", "TaskPack", "ErasedKey", "ErasureKey"}
 )

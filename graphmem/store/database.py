@@ -120,7 +120,7 @@ def connect(settings: Settings) -> Iterator[Database]:
         except Unavailable as error:
             advice = "start it, or correct GRAPHMEM_NEO4J_URI" if settings.neo4j_uri else "run `graphmem db stop`"
             raise SetupError(f"Neo4j does not answer: {advice}, then run this again.") from error
-        migrate(database.write)
+        migrate(database.append)
         database.upload_key = settings.upload_key or database.upload_key
         yield database
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from graphmem.model.caller import Caller, space_of
+from graphmem.model.caller import Caller, Role, space_of
 from graphmem.model.changes import Commit
 from graphmem.model.clock import now
 from graphmem.model.memory import Memory
-from graphmem.store import accounts, audit, rebuild, tombstones
+from graphmem.store import accounts, audit, rebuild, seals, tombstones
 from graphmem.store.chunks import Blob
 from graphmem.store.database import Database
 from graphmem.store.derived import PAST
@@ -132,8 +132,13 @@ class Eraser:
     def erase_conversation_ids(self, threads: Iterable[tuple[str, str]], principal: str | None) -> None:
         """Of these conversations, each with its scope, and of all that this user named."""
         rows = [{"conversation": conversation, "spaces": self.spaces([scope])} for scope, conversation in threads]
-        if rows or principal:
-            self._run(WRITE["erase_conversation_ids"], tenant=self.caller.tenant, threads=rows, principal=principal)
+        if not (rows or principal):
+            return
+        caller, ids = self.caller, [row["conversation"] for row in rows]
+        (found,) = self._run(WRITE["erase_conversation_ids"], tenant=caller.tenant, threads=rows, principal=principal)
+        # Others may have conversations of the same id.
+        authors = None if Role.ADMIN in caller.roles else [*found["authors"], caller.principal or caller.agent]
+        seals.erase_conversations(self._run, caller, principal=principal, conversations=ids, authors=authors)
 
     def erase_user(self, user: str, principal: str | None, scopes: Collection[str]) -> None:
         who = {"tenant": self.caller.tenant, "user": user, "principal": principal}

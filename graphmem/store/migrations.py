@@ -17,6 +17,7 @@ def current_format() -> int:
 
 
 def migrate(run: Run, folder: Path = MIGRATIONS) -> None:
+    """`run` must wrap no transaction around a statement, as one that changes much data makes its own."""
     files = _files(folder)
     stored = max((row["version"] for row in run(SYSTEM["stored_format"])), default=0)
     if stored > max(files):

@@ -84,15 +84,20 @@ def records_at(run: Run, addresses: list[str]) -> Iterator[tuple[str, Row]]:
 
 
 def erase_conversations(
-    run: Run, caller: Caller, *, principal: str | None = None, conversations: Iterable[str] = ()
+    run: Run,
+    caller: Caller,
+    *,
+    principal: str | None = None,
+    conversations: Iterable[str] = (),
+    authors: list[str] | None = None,
 ) -> int:
-    """Remove `conversation` from a person's records, and from those that name these conversations.
+    """Remove `conversation` from a person's records, and from those of the `authors` that name these conversations.
 
     The chain stays whole. A record of its own lists them, so that a removal by anyone else is still found.
     """
     run(WRITE["lock"], ids=[chain_lock(caller.tenant)])
     whose = {"tenant": caller.tenant, "principal": principal, "conversations": list(conversations)}
-    if ids := run(SYSTEM["erase_audited_conversations"], **whose)[0]["ids"]:
+    if ids := run(SYSTEM["erase_audited_conversations"], authors=authors, **whose)[0]["ids"]:
         run(SYSTEM["record_audit"], audit=audit.entry(caller, ERASURE, {}, targets=ids, conversation=None))
     return len(ids)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from graphmem.govern import auditing
 from graphmem.govern.forgetting import forget_on_schedule
 from graphmem.govern.packs import settle_expired
 from graphmem.learn.learner import Learner
@@ -23,6 +24,7 @@ IDLE_SECONDS = 0.5
 COUNT_SECONDS = 10.0
 TIDY_SECONDS = 60.0
 UPKEEP_SECONDS = 600.0
+RETENTION_SECONDS = 3600.0
 _log = logging.getLogger(__name__)
 
 
@@ -39,6 +41,8 @@ def in_background(settings: Settings, database: Database, learner: Learner | Non
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
         "counting": (lambda: usage.count_uses(database) == usage.AT_ONCE, COUNT_SECONDS),
+        "sealing": (lambda: auditing.seal_all(database), TIDY_SECONDS),
+        "audit retention": (lambda: auditing.expire_all(database), RETENTION_SECONDS),
         "packs": (lambda: settle_expired(database), TIDY_SECONDS),
         "forgetting": (lambda: forget_on_schedule(database), UPKEEP_SECONDS),
     }

@@ -54,7 +54,7 @@ def restore(database: Database, export: Export, advance: Callable[[int], None]) 
                     report.edges_passed_over = report.counts["edges"] - dump.load_edges(database, lines(name), whose)
                 else:
                     dump.load_nodes(database, lines(name))
-            migrate_again(database.write, manifest.format)
+            migrate_again(database.append, manifest.format)
     record_read(database, local_caller(database, manifest.tenant), "restore", {})
     seals.seal(database, manifest.tenant)
     return report
