@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -31,7 +32,8 @@ def measure(folder: Path, size: int, count: int, vectors: bool) -> None:
     report, importing = _timed(lambda: json.loads(command("import", folder, "--json")))
     print(f"import of {sum(each['rows'] for each in report['files']):,} rows: {importing:.1f} s")
     if vectors:
-        command("work", "--until-done")
+        with ThreadPoolExecutor() as workers:
+            list(workers.map(lambda _: command("work", "--until-done"), range(2)))
     with serving("default", "--no-worker", until_idle=False) as service:
         edits = _recalls(service.http, [each.text for each in one_hop_questions(folder, 2 * count, 1)])
         _erasure(service.http)

@@ -46,11 +46,11 @@ coalesce(\1._closed_at <= $known, false)
 
 // name: whole_link
 // replaces: properties\((r)\)
-\1 {.*, _valid_to: CASE WHEN \1._closed_at <= $known THEN \1._valid_to END}
+\1 {.*, _id: coalesce(\1._link, \1._id), _valid_to: CASE WHEN \1._closed_at <= $known THEN \1._valid_to END}
 
 // name: link_end
 // replaces: \b(r) \{([^{}]*)\._valid_to
-\1 {\2_valid_to: CASE WHEN \1._closed_at <= $known THEN \1._valid_to END
+\1 {\2_id: coalesce(\1._link, \1._id), _valid_to: CASE WHEN \1._closed_at <= $known THEN \1._valid_to END
 
 // name: readable_reference
 // replaces: \b(r)\.space IN \$spaces

@@ -115,6 +115,8 @@ def test_a_task_pack_opens_the_chosen_memories_and_nothing_else(world, ana, tria
     calls = [("GET", f"/v1/memories/{chosen}"), ("POST", "/v1/memories", {"kind": "fact", "text": "x", "scope": OWN})]
     calls += [("POST", "/v1/packs", {"agent": "x", "memories": [copy]}), ("POST", f"/v1/packs/{pack['id']}/settle")]
     assert [outward.call(*each).status_code for each in calls] == [404, 403, 403, 404]
+    triage.post("/v1/packs", agent="other", memories=[harbor])
+    assert outward.get("/v1/packs")["items"] == []
     wide = world.client(user="wes", read=["task*"], write=["task*"])
     assert wide.texts() == []
     assert (

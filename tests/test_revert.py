@@ -332,6 +332,7 @@ def test_a_revert_that_stopped_goes_on_under_its_commit(world, ana, steps):
     before = answers(ana), waiting(world)
     second = night(world, 2, firm=FIRMS, worker=["W1,Li Wei,F9,"])
     with pytest.MonkeyPatch.context() as patch, pytest.raises(RuntimeError):
+        patch.setattr("graphmem.store.commits.MEMORIES_IN_A_BATCH", 0)
         stop_after(patch, Undoing, "write", steps)
         revert(world, second)
     report = revert(world, second)
@@ -404,11 +405,12 @@ def test_what_has_moved_out_of_sight_is_left_and_not_named(ana, bob):
     assert ana.texts() == ["Prices double"]
 
 
-def test_a_reviewers_decision_is_refused_with_the_way_to_change_it(world, ana):
+def test_a_reviewers_decision_can_be_reverted(world, ana):
     reviewer = world.client(user="rita", write=["org"], roles=["reviewer"])
     merged = reviewer.ok("POST", "/v1/merges", {"left": ana.entity("Harbor"), "right": ana.entity("Harbour")})
-    reply = over_http(reviewer, merged)
-    assert (reply.status_code, "undo the merge" in reply.text) == (422, True)
+    undone = reviewer.post(f"/v1/merges/{merged['id']}/undo")
+    assert (over_http(reviewer, undone).json()["conflicts"], len(ana.page("Harbor")["members"])) == ([], 2)
+    assert (over_http(reviewer, merged).json()["conflicts"], len(ana.page("Harbor")["members"])) == ([], 1)
 
 
 def test_reverted_content_is_no_part_of_the_past_of_a_record_that_comes_back(world, ana):

@@ -14,6 +14,11 @@ WHERE m._space = $space AND $space IN $spaces AND m._kind IN ['event', 'rule', '
   AND m._record_key IS NULL AND (m._status = 'probation' OR (m._status = 'active' AND m._until > $at))
 RETURN collect(m._id) AS ids
 
+// name: authoritative_rules
+MATCH (m:Memory)
+WHERE m._space IN $spaces AND m._kind = 'rule' AND m._authority IN $authorities AND m._since <= $at AND m._until > $at
+RETURN properties(m) AS memory ORDER BY m._dated DESC, m._id
+
 // name: uses
 // Recalls that the worker has not counted yet are counted here.
 LET recent = COLLECT {

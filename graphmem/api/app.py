@@ -25,8 +25,8 @@ from graphmem.api import (
     tasks,
     upkeep,
 )
-from graphmem.govern.holding import Held
 from graphmem.learn.learner import Learner
+from graphmem.model.approval import Held
 from graphmem.recall import warm_up
 from graphmem.settings import Settings
 from graphmem.store.database import Database

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from graphmem.api.views import Page
 from graphmem.api.visit import Paged, Visit, Visiting, page_of
 from graphmem.govern import queue
-from graphmem.govern.holding import Held
 from graphmem.govern.queue import ReviewItem
 from graphmem.govern.review import Edit, Reviewer, Ruling, Verb
+from graphmem.model.approval import Held
 from graphmem.model.branches import Matter
 from graphmem.model.fields import Body, Id
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from graphmem.cli.common import DEFAULT_TENANT, Json, Key, Past, Reason, Tenant, session, show, show_page
+from graphmem.cli.common import DEFAULT_TENANT, Json, Key, Past, Reason, Tenant, session, show, show_page, told_if_held
 from graphmem.govern import agents
 from graphmem.govern.agents import AgentUse, BudgetRequest, NewIdentity
 from graphmem.govern.history import Relative
-from graphmem.govern.holding import Held, write_or_hold
+from graphmem.govern.holding import write_or_hold
 from graphmem.model.ids import digest
 from graphmem.store.paging import Listing
 from graphmem.store.writer import Request
@@ -34,18 +34,16 @@ def identity(
     as_json: Json = False,
 ) -> None:
     """Print an agent's identity text, or propose a new one."""
-    with session(tenant, key=key, reason=reason) as (database, caller):
+    with session(tenant, key=key, reason=reason) as (database, caller), told_if_held(as_json):
         if text is None:
             memory = agents.identity(database, caller, agent)
             return show(as_json, Relative.of(memory), f"{memory.id}  v{memory.version}\n{memory.text}")
         new, request = NewIdentity(text=text), Request(database, caller, None, fingerprint=digest(agent, text))
-        try:
-            same = write_or_hold(
-                request, "identity.write", Relative, lambda x: Relative.of(agents.write_identity(x, agent, new.text))
-            )
-        except Held as held:
-            return _waits(held, as_json)
-    return show(as_json, same, "It already says that.")
+        same = write_or_hold(
+            request, "identity.write", Relative, lambda x: Relative.of(agents.write_identity(x, agent, new.text))
+        )
+        show(as_json, same, "It already says that.")
+    return None
 
 
 @app.command("ask-for-room")
@@ -59,13 +57,8 @@ def ask_for_room(
 ) -> None:
     """Ask a reviewer for a larger budget."""
     asked = BudgetRequest(characters=characters, reason=reason)
-    with session(tenant, key=key) as (database, caller):
-        _waits(agents.ask_for_room(database, caller, agent, asked), as_json)
-
-
-def _waits(held: Held, as_json: bool) -> None:
-    data = {"status": "pending", "review": held.review, "detail": str(held)}
-    show(as_json, data, f"{held} Someone else can approve it: graphmem review approve {held.review} --key KEY")
+    with session(tenant, key=key) as (database, caller), told_if_held(as_json):
+        raise agents.ask_for_room(database, caller, agent, asked)
 
 
 def _line(use: AgentUse) -> str:

@@ -22,6 +22,7 @@ from graphmem.cli.common import (
     session,
     show,
     show_page,
+    told_if_held,
 )
 from graphmem.govern import branches
 from graphmem.govern.branches import BranchView
@@ -79,7 +80,7 @@ def merge(
     as_json: Json = False,
 ) -> None:
     """Merge it into main, as one commit. With a conflict and no --prefer, it writes nothing and exits with 3."""
-    with session(tenant, reason=reason) as (database, caller):
+    with session(tenant, reason=reason) as (database, caller), told_if_held(as_json):
         report = branches.merge(database, caller, name, prefer, dry_run=dry_run)
         stopped = report.conflict_count and not prefer
         ending = f"Commit {report.commit}." if report.commit else "Nothing was written."
@@ -87,8 +88,8 @@ def merge(
         show(as_json, report, "\n".join([*all_lines(report.conflicts[:50], []), f"{_totals(report)}. {ending}"]))
         if report.commit:
             embed_backlog(database, caller)
-    if stopped:
-        raise typer.Exit(LEFT_UNDONE)
+        if stopped:
+            raise typer.Exit(LEFT_UNDONE)
 
 
 @app.command()

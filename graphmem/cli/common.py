@@ -15,10 +15,13 @@ from rich.console import Console
 from rich.progress import Progress
 
 from graphmem.access.callers import authenticate, local_caller
+from graphmem.model.approval import Held
 from graphmem.model.caller import Caller
 from graphmem.model.clock import instant, now
+from graphmem.model.errors import Forbidden, NotFound, Stale
 from graphmem.model.scopes import checked_name
 from graphmem.settings import Settings
+from graphmem.store.audit import record_refusal
 from graphmem.store.branches import on_branch
 from graphmem.store.database import Database, connect
 from graphmem.store.gate import Gate
@@ -63,12 +66,30 @@ Later = Annotated[datetime | None, typer.Option(parser=moment, metavar="TIME", h
 
 @contextmanager
 def session(
-    tenant: str, *, key: str | None = None, branch: str | None = None, reason: str | None = None
+    tenant: str,
+    *,
+    key: str | None = None,
+    branch: str | None = None,
+    reason: str | None = None,
+    user: str | None = None,
 ) -> Iterator[tuple[Database, Caller]]:
     checked_name(tenant)
     with connect(Settings()) as database:
-        caller = local_caller(database, tenant) if key is None else authenticate(database, key)
-        yield database, replace(on_branch(Gate(database.read, caller), branch), reason=reason and redact(reason))
+        caller = local_caller(database, tenant) if key is None else authenticate(database, key, user)
+        try:
+            yield database, replace(on_branch(Gate(database.read, caller), branch), reason=reason and redact(reason))
+        except (Forbidden, NotFound, Stale) as refusal:
+            record_refusal(database, caller, "command line", refusal.status, [])
+            raise
+
+
+@contextmanager
+def told_if_held(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except Held as held:
+        data = {"status": "pending", "review": held.review, "detail": str(held)}
+        show(as_json, data, f"{held} Someone else can approve it: graphmem review approve {held.review} --key KEY")
 
 
 def at_a_terminal() -> bool:

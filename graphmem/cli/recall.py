@@ -6,14 +6,10 @@ from typing import Annotated
 
 import typer
 
-from graphmem.access.callers import authenticate, local_caller
-from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Tenant, moment, past, show
+from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Tenant, moment, past, session, show
 from graphmem.model.errors import Invalid
 from graphmem.model.memory import Kind
 from graphmem.settings import Settings
-from graphmem.store.branches import on_branch
-from graphmem.store.database import connect
-from graphmem.store.gate import Gate
 from graphmem.store.vectors import Embedders
 
 app = typer.Typer()
@@ -41,11 +37,8 @@ def recall(
     if user and key is None:
         raise Invalid("--user says whom a delegated key acts for, so it needs --key.")
     request = RecallRequest(query=query, budget=budget or DEFAULT_BUDGET, kinds=kind, as_of=as_of, known_at=known_at)
-    settings = Settings()
-    with connect(settings) as database:
-        caller = local_caller(database, tenant) if key is None else authenticate(database, key, user)
-        caller = on_branch(Gate(database.read, caller), branch)
-        answer = recalling.recall(database, Embedders(database, settings.cache).current(), caller, request)
+    with session(tenant, key=key, user=user, branch=branch) as (database, caller):
+        answer = recalling.recall(database, Embedders(database, Settings().cache).current(), caller, request)
     show(as_json, answer.model_dump(mode="json"), answer.context)
     if not answer.context and not as_json:
         print(f"Nothing in the tenant {caller.tenant} that you may read bears on that.", file=sys.stderr)

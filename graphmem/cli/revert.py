@@ -21,15 +21,16 @@ from graphmem.cli.common import (
     counted,
     session,
     show,
+    told_if_held,
 )
 from graphmem.govern.report import Conflict, Counted, RevertReport, Tally
 from graphmem.model.caller import Caller
-from graphmem.model.changes import Commit
 from graphmem.model.errors import Invalid
+from graphmem.model.ids import digest
 from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 from graphmem.store.history import CommitFilter
-from graphmem.store.writer import write
+from graphmem.store.writer import Request
 from graphmem.text.names import caption
 
 MOST_LISTED = 20
@@ -60,7 +61,7 @@ def revert(
     if bool(id_) == (only != CommitFilter()) or (to and not id_) or (overwrite and not to):
         raise Invalid("Give a commit; or a memory and --to; or one of --user, --agent, --conversation and --source.")
     asks = not (dry_run or yes) and at_a_terminal()
-    with session(tenant, reason=reason) as (database, caller):
+    with session(tenant, reason=reason) as (database, caller), told_if_held(as_json):
         if id_ and to:
             left = _to_version(
                 database, caller, id_, {"version": to, "overwrite": overwrite, "dry_run": dry_run}, asks, as_json
@@ -73,17 +74,19 @@ def revert(
             left = bool(report.conflict_count)
         if not dry_run:
             embed_backlog(database, caller)
-    if left:
-        raise typer.Exit(LEFT_UNDONE)
+        if left:
+            raise typer.Exit(LEFT_UNDONE)
 
 
 def _to_version(database: Database, caller: Caller, id_: str, asked: dict[str, int], asks: bool, as_json: bool) -> bool:
     """Says whether a conflict stopped it."""
+    from graphmem.govern.holding import write_or_hold
     from graphmem.govern.rollback import Rollback, ToVersion, roll_back
 
     def run(**more: bool) -> tuple[Rollback, str]:
         wanted = ToVersion.model_validate(asked | more)
-        done = write(database, caller, Commit("memory.revert"), lambda writer: roll_back(writer, id_, wanted))
+        request = Request(database, caller, None, fingerprint=digest(id_, wanted.version))
+        done = write_or_hold(request, "memory.revert", Rollback, lambda writer: roll_back(writer, id_, wanted))
         lines = change_lines(done.change) if done.change else ["It already says the same."]
         return done, "\n".join([*lines, *(f"conflict: {_conflict(each)}" for each in done.conflicts)])
 

@@ -5,8 +5,8 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from graphmem.govern.holding import Held
 from graphmem.memory.create import CAPTION
+from graphmem.model.approval import Held
 from graphmem.model.branches import Branch, Matter
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import ChangeSet, Commit

@@ -7,11 +7,11 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from graphmem.govern.holding import Held, freeze
+from graphmem.govern.holding import freeze
 from graphmem.govern.reconcile import Side
 from graphmem.govern.replay import Replay, Step
 from graphmem.govern.survey import BranchDiff, Survey, survey
-from graphmem.model.approval import NeedsApproval
+from graphmem.model.approval import Held, NeedsApproval
 from graphmem.model.branches import Branch
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import Commit

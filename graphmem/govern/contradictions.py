@@ -1,5 +1,6 @@
 """Finds what agents and people have said against a record or a page, which has the higher authority and wins."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,7 @@ from graphmem.model.memory import Authority, Kind, Memory
 from graphmem.model.slots import same_value
 from graphmem.model.usage import Used
 from graphmem.model.vocabulary import snake_case
-from graphmem.store import graph, identity, search
+from graphmem.store import graph, identity, usage
 from graphmem.store.gate import Gate
 from graphmem.text.describe import spell, words
 
@@ -63,11 +64,14 @@ def _against_records(gate: Gate, claims: list[Used]) -> Iterator[tuple[Memory, M
 
 def _against_pages(gate: Gate, claims: list[Used]) -> Iterator[tuple[Memory, Memory, str]]:
     """As the learner would compare them, had they met in one scope."""
-    for each in claims:
+    rules = usage.authoritative_rules(gate) if claims else []
+    gists = [gist_of_memory(replace(rule, attribute=None, value=None)) for rule in rules]
+    by_term = defaultdict(list)
+    for place, gist in enumerate(gists):
+        for term in gist.index:
+            by_term[term].append(place)
+    for each in claims if rules else ():
         gist = gist_of_memory(each.memory)
-        hits = search.by_keyword(gate, gist.wanted, [Kind.RULE], 4 * LIKEST)
-        rules = gate.memories(hit.id for hit in hits if hit.id != each.memory.id)
-        for rule in [rules[x.id] for x in hits if x.id in rules and _is_authoritative(rules[x.id])][:LIKEST]:
-            pair = Pair(gist, gist_of_memory(replace(rule, attribute=None, value=None)), False, frozenset())
-            if relation_of(pair) in (Relation.CONFLICTS, Relation.REPLACES):
-                yield each.memory, rule, rule.text
+        for place, _ in Counter(place for term in gist.wanted for place in by_term[term]).most_common(LIKEST):
+            if relation_of(Pair(gist, gists[place], False, frozenset())) in (Relation.CONFLICTS, Relation.REPLACES):
+                yield each.memory, rules[place], rules[place].text

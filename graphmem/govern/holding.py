@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from graphmem.govern.survey import survey
-from graphmem.model.approval import NeedsApproval
+from graphmem.model.approval import Held, NeedsApproval
 from graphmem.model.branches import Branch, Matter
 from graphmem.model.changes import Commit
 from graphmem.model.clock import now
@@ -13,14 +13,6 @@ from graphmem.model.ids import digest
 from graphmem.store import branching
 from graphmem.store.branching import BranchWriter
 from graphmem.store.writer import Answer, Request, Writer
-
-
-class Held(Exception):
-    """No failure: the write is stored, and waits."""
-
-    def __init__(self, review: str, why: str) -> None:
-        super().__init__(why)
-        self.review = review
 
 
 def write_or_hold(request: Request, action: str, answer: type[Answer], work: Callable[[Writer], Answer]) -> Answer:

@@ -38,7 +38,7 @@ _UNCOPIED = (
 class NewPack(Body):
     model_config = example({"agent": "supplier-bot", "memories": [AN_ID], "expires_at": "2027-01-31T17:00:00Z"})
 
-    agent: str = Field(max_length=128)
+    agent: str = Field(max_length=100)
     memories: list[Id] = Field(min_length=1, max_length=1000)
     expires_at: Moment | None = Field(default=None, description="Default: in a day. At most 90 days from now.")
     settle_to: Scope | None = Field(default=None, description="Default: the issuer's own scope.")
@@ -71,7 +71,8 @@ def issue(database: Database, caller: Caller, new: NewPack, embed: Embed | None)
     if not now() < (expires_at := new.expires_at or now() + USUAL_LIFE) <= now() + LONGEST_LIFE:
         raise Invalid(f"expires_at: a task pack ends within the next {LONGEST_LIFE.days} days.")
     id_ = new_id()
-    key, token = minted(caller.tenant, agent=checked_name(new.agent), pack=PACK + id_, expires_at=expires_at)
+    holder = f"{checked_name(new.agent)} (task pack)"  # anyone may issue one, so it never passes for the agent itself
+    key, token = minted(caller.tenant, agent=holder, pack=PACK + id_, expires_at=expires_at)
     pack = Pack(
         id=id_,
         tenant=caller.tenant,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from graphmem.govern.report import RevertReport, Tally
 from graphmem.govern.steps import Step, Steps
+from graphmem.model.approval import NeedsApproval
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import Commit
 from graphmem.model.errors import Forbidden, Invalid, Stale
@@ -99,7 +100,12 @@ class Reverter:
         undoing = Undoing(self.database, self.caller, undone, commit, None if batched else self.embed, self.dry_run)
         steps = Steps(undone, commit.id, self.dry_run)
         for step in steps.all(self._gate()) if batched else [_at_once(steps)]:
-            report.include(_taken(undoing, step))
+            try:
+                report.include(_taken(undoing, step))
+            except NeedsApproval as need:
+                raise Forbidden(
+                    "This needs approval, and cannot wait for it: revert each memory to a version."
+                ) from need
             self.progress(report)
         if not self.dry_run and (report.changes or undone.reverted_by):
             undoing.finish(report.conflict_count)

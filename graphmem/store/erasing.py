@@ -17,7 +17,7 @@ from graphmem.store.derived import PAST
 from graphmem.store.gate import Gate
 from graphmem.store.lucene import searches_in
 from graphmem.store.properties import memory_from, memory_row, native
-from graphmem.store.queries import SYSTEM, WRITE, Run, T
+from graphmem.store.queries import SYSTEM, WRITE, Row, Run, T
 from graphmem.store.uploads import Upload
 from graphmem.text.blotting import Blot
 from graphmem.text.terms import pieces, required_terms
@@ -131,13 +131,15 @@ class Eraser:
 
     def erase_conversation_ids(self, threads: Iterable[tuple[str, str]], principal: str | None) -> None:
         """Of these conversations, each with its scope, and of all that this user named."""
-        rows = [{"conversation": conversation, "spaces": self.spaces([scope])} for scope, conversation in threads]
+        rows: list[Row] = [
+            {"conversation": conversation, "spaces": self.spaces([scope])} for scope, conversation in threads
+        ]
         if not (rows or principal):
             return
         caller, ids = self.caller, [row["conversation"] for row in rows]
         (found,) = self._run(WRITE["erase_conversation_ids"], tenant=caller.tenant, threads=rows, principal=principal)
         # Others may have conversations of the same id.
-        authors = None if Role.ADMIN in caller.roles else [*found["authors"], caller.principal or caller.agent]
+        authors = None if Role.ADMIN in caller.roles else [*found["authors"], caller.principal or caller.agent or ""]
         seals.erase_conversations(self._run, caller, principal=principal, conversations=ids, authors=authors)
 
     def erase_user(self, user: str, principal: str | None, scopes: Collection[str]) -> None:

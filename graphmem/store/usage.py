@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from graphmem.model.caller import Caller
 from graphmem.model.clock import now
 from graphmem.model.errors import NotFound
-from graphmem.model.memory import Memory
+from graphmem.model.memory import Authority, Memory
 from graphmem.model.usage import Used
 from graphmem.store import audit
 from graphmem.store.database import Database
@@ -76,6 +76,11 @@ def budgeted(gate: Gate, scope: str) -> list[Used]:
 
 def unimported(gate: Gate, scope: str) -> list[Used]:
     return uses(gate, gate.ask("unimported", space=gate.caller.space(scope))[0]["ids"])
+
+
+def authoritative_rules(gate: Gate) -> list[Memory]:
+    rows = gate.ask("authoritative_rules", authorities=[Authority.SYSTEM_OF_RECORD, Authority.REVIEWED])
+    return [memory_from(row["memory"]) for row in rows]
 
 
 def uses(gate: Gate, ids: Sequence[str]) -> list[Used]:
