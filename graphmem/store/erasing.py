@@ -105,25 +105,27 @@ class Eraser:
     def rewrite(self, before: dict[str, Memory], after: dict[str, Memory], emptied: Collection[str]) -> None:
         """Both have every state of their memories, by address. Those in the `emptied` scopes get no search entries."""
         rows = [memory_row(x, self.caller.tenant) | {"address": at} for at, x in after.items() if x != before[at]]
-        self._run(WRITE["rewrite_states"], rows=rows)
-        rebuild.rebuild(self._run, self.caller, (x for x in after.values() if x.scope not in emptied))
+        if before:
+            self._run(WRITE["rewrite_states"], rows=rows)
+            rebuild.rebuild(self._run, self.caller, (x for x in after.values() if x.scope not in emptied))
 
     def rewrite_links(self, ids: Collection[str], blot: Blot, emptied: Iterable[str]) -> None:
         """Their links and versions in the `emptied` scopes are deleted."""
+        if not ids:
+            return
         self._run(WRITE["delete_in_spaces"], ids=list(ids), spaces=self.spaces(emptied))
         links = self._run(WRITE["link_texts"], ids=list(ids))
         blotted = [row | {"texts": texts} for row in links if (texts := blot.value(row["texts"])) != row["texts"]]
-        self._run(WRITE["rewrite_links"], rows=blotted)
+        if blotted:
+            self._run(WRITE["rewrite_links"], rows=blotted)
 
     def erase_references(self, keys: Iterable[str], blot: Blot, emptied: Iterable[str]) -> None:
         """Those from or to these records go. Others lose the names."""
         spaces = {"spaces": self.spaces(self.scopes), "own": self.spaces(emptied)}
         spaces["writable"] = self.spaces(filter(self.caller.may_write, self.scopes))
         rows = self._run(WRITE["references_to_erase"], keys=dict.fromkeys(keys, True), names=_lower(blot), **spaces)
-        self._run(
-            WRITE["rewrite_references"],
-            rows=[x | {"texts": None if x["keyed"] else blot.value(x["texts"])} for x in rows],
-        )
+        if blotted := [row | {"texts": None if row["keyed"] else blot.value(row["texts"])} for row in rows]:
+            self._run(WRITE["rewrite_references"], rows=blotted)
 
     def erase_traces(self, erased: Collection[str], touched: Collection[str], commits: Iterable[str]) -> None:
         ids = {"erased": dict.fromkeys(erased, True), "touched": dict.fromkeys([*erased, *touched], True)}
