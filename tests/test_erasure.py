@@ -97,6 +97,7 @@ def test_a_record_goes_with_what_is_about_it_and_no_import_brings_it_back(world,
     ana.memory("She has a heart condition.", about=[ida])
     ana.say(f"Ida {word} prefers calls after 3pm.")
     mention = ana.memory(f"The keys are with {word.upper()} or Li.")
+    ana.post("/v1/packs", agent="bot", memories=[mention])
     assert any(word in path.read_text() for path in settings.home.glob("imports/**/*.csv"))
     receipt = ana.post("/v1/erase", id=ida)
     assert (receipt["erased"]["entity"], receipt["redacted"], world.holders_of(word)) == (2, 2, [])

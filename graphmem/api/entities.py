@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 
 from graphmem.api.memories import IfMatch, listed, versioned
+from graphmem.api.review import MAY_BE_HELD
 from graphmem.api.views import (
     EntityPage,
     LinkView,
@@ -80,7 +81,7 @@ def get_entity(id: str, visit: Visiting, when: Dated) -> EntityPage:
     return visit.audited("entity.read", answer)
 
 
-@router.patch("/entities/{id}")
+@router.patch("/entities/{id}", responses=MAY_BE_HELD)
 def change_entity(id: str, asked: Patch, change: Changing, if_match: IfMatch = None) -> MemoryView:
     def work(writer: Writer) -> MemoryView:
         return MemoryView.of(edit.patch(writer, id, versioned(asked, if_match), Kind.ENTITY), now())
@@ -128,12 +129,12 @@ def get_paths(
     return visit.audited("entity.paths", Paths(items=views, truncated=truncated), id, to)
 
 
-@router.post("/links", status_code=201)
+@router.post("/links", status_code=201, responses=MAY_BE_HELD)
 def add_link(new: NewLink, change: Changing) -> WrittenLink:
     return change("link.create", new, WrittenLink, lambda writer: _written(writer, open_link(writer, new)))
 
 
-@router.delete("/links/{id}")
+@router.delete("/links/{id}", responses=MAY_BE_HELD)
 def end_link(id: str, change: Changing, valid_to: Moment | None = None) -> WrittenLink:
     """Close it, now or at `valid_to`. `as_of` still finds it."""
     return change("link.close", None, WrittenLink, lambda writer: _written(writer, close_link(writer, id, valid_to)))

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from graphmem.api.review import MAY_BE_HELD
 from graphmem.api.visit import Changing, DryRun, Visiting
 from graphmem.govern.differences import MemoryChange
 from graphmem.govern.history import Historian, PastRecall, Why
@@ -28,7 +29,7 @@ def diff_memory(
     return Historian(visit.database, visit.caller).diff(id, first, last)
 
 
-@router.post("/memories/{id}/revert")
+@router.post("/memories/{id}/revert", responses=MAY_BE_HELD)
 def revert_memory(id: str, asked: ToVersion, change: Changing, dry_run: DryRun = False) -> Rollback:
     """Give it a new version with an earlier one's content."""
     wanted = asked.model_copy(update={"dry_run": dry_run or asked.dry_run})

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Query
 
+from graphmem.api.review import MAY_BE_HELD
 from graphmem.api.views import MemoryDetail, MemoryView, Page
 from graphmem.api.visit import Changing, Dated, Paged, Visit, Visiting, When, page_of
 from graphmem.memory import edit
@@ -67,7 +68,7 @@ def get_memory(id: str, visit: Visiting, when: Dated) -> MemoryDetail:
     return visit.audited("memory.read", _detailed(gate, [gate.memory(id)])[0])
 
 
-@router.patch("/memories/{id}")
+@router.patch("/memories/{id}", responses=MAY_BE_HELD)
 def change_memory(id: str, asked: Patch, change: Changing, if_match: IfMatch = None) -> MemoryDetail:
     """Correct it, share it by changing its scope, or restore it with `status: active`. Each makes a version."""
 
@@ -77,7 +78,7 @@ def change_memory(id: str, asked: Patch, change: Changing, if_match: IfMatch = N
     return change("memory.share" if asked.scope else "memory.change", asked, MemoryDetail, work)
 
 
-@router.delete("/memories/{id}")
+@router.delete("/memories/{id}", responses=MAY_BE_HELD)
 def archive_memory(id: str, change: Changing, if_match: IfMatch = None) -> MemoryDetail:
     """Archive it. A value that it had superseded holds again."""
 
@@ -97,7 +98,7 @@ def get_history(id: str, visit: Visiting, page: Paged) -> Page[MemoryView]:
     return visit.audited("memory.history", page_of(found, views), id)
 
 
-@router.post("/memories/{id}/updates", status_code=201)
+@router.post("/memories/{id}/updates", status_code=201, responses=MAY_BE_HELD)
 def add_update(id: str, new: NewUpdate, change: Changing) -> MemoryDetail:
     """An event's next state, or the outcome of running a procedure."""
     return change("memory.update", new, MemoryDetail, lambda writer: _written(writer, edit.add_update(writer, id, new)))

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
+from graphmem.api.review import MAY_BE_HELD
 from graphmem.api.visit import Changing, Visiting
 from graphmem.memory.tasks import NewTask, find_task, save_task
 from graphmem.model.errors import NotFound
@@ -30,7 +31,7 @@ class TaskView(Task):
         return cls.of(event, id=event.id, task=task, scope=event.scope, version=event.version, status=event.status)
 
 
-@router.put("/tasks/{id}")
+@router.put("/tasks/{id}", responses=MAY_BE_HELD)
 def put_task(id: TaskId, new: NewTask, change: Changing) -> TaskView:
     """Replaces its goal, plan and state. Each change is a version."""
     return change("task.save", new, TaskView, lambda writer: TaskView.named(id, save_task(writer, id, new)))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -65,9 +66,14 @@ def write_identity(writer: Writer, agent: str, text: str) -> Memory:
     """It is a pinned rule in the agent's scope, so it heads the agent's contexts. The write path holds it."""
     scope, caller = writer.enter(AGENT_SCOPE + checked_name(agent)), writer.caller
     before = find_identity(writer.gate, agent)
-    said = {"name": caption(text, CAPTION), "text": text, "source": caller.name, "authority": caller.authority()}
-    blank = Memory(kind=Kind.RULE, type=IDENTITY, scope=scope, holder=_holder(agent), valid_from=now(), **said)  # type: ignore[arg-type]
-    after = replace(before, state_from=now(), **said) if before else blank  # type: ignore[arg-type]
+    said: dict[str, Any] = {
+        "name": caption(text, CAPTION),
+        "text": text,
+        "source": caller.name,
+        "authority": caller.authority(),
+    }
+    blank = Memory(kind=Kind.RULE, type=IDENTITY, scope=scope, holder=_holder(agent), valid_from=now(), **said)
+    after = replace(before, state_from=now(), **said) if before else blank
     changes = ChangeSet()
     if not before or before.text != text:
         changes.save(before, replace(after, pinned=True, importance=5))

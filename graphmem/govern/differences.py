@@ -81,7 +81,7 @@ def _besides(memory: Memory, other: Memory) -> list[object] | None:
 
 
 def _change(before: Memory | None, after: Memory) -> str:
-    was, is_ = (bool(each) and each.status is not Status.ARCHIVED for each in (before, after))  # type: ignore[union-attr]
+    was, is_ = (each is not None and each.status is not Status.ARCHIVED for each in (before, after))
     if not before or (before.undone and is_):
         return "added"
     return "changed" if was == is_ else "restored" if is_ else "archived"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
@@ -29,9 +29,11 @@ USUAL_LIFE = timedelta(days=1)
 LONGEST_LIFE = timedelta(days=90)
 COPIED = "copied"  # the reason of the link from a copy to its original
 RETURNED = "An agent wrote it during a task."
-_UNCOPIED = (
-    *("revised_at", "origin", "record_type", "record_key", "record_handle", "keyless", "row_digest", "exported_at"),
-    *("topic", "contested", "holder", "state_from"),
+_UNCOPIED: dict[str, Any] = dict.fromkeys(
+    (
+        *("revised_at", "origin", "record_type", "record_key", "record_handle", "keyless", "row_digest", "exported_at"),
+        *("topic", "contested", "holder", "state_from"),
+    )
 )
 
 
@@ -112,7 +114,7 @@ def _copies(writer: PackWriter, pack: Pack) -> ChangeSet:
     for each in originals:
         if each.kind is Kind.TURN or each.window()[1] <= ticks(now()):
             raise Invalid(f"memories: {each.id} is a turn, or does not hold now.")
-        bare = replace(each, **dict.fromkeys(_UNCOPIED), threads=(), gist=(), pinned=False)  # type: ignore[arg-type]
+        bare = replace(each, **_UNCOPIED, threads=(), gist=(), pinned=False)
         copy = replace(bare, id=pack.copies[each.id], scope=pack.scope, version=1, recorded_at=now())
         changes.save(None, copy)
         changes.links.append(_derivation(copy, each.id))
@@ -162,5 +164,10 @@ def _is_worth_returning(memory: Memory) -> bool:
 def _returned(memory: Memory, pack: Pack, subject: str | None) -> Memory:
     topic = topic_of(pack.tenant, subject, memory.attribute) if memory.topic and memory.attribute and subject else None
     held = memory.held if memory.quarantined else RETURNED
-    standing = {"status": Status.PENDING, "held": held, "authority": Authority.EXTERNAL, "pinned": False}
-    return replace(memory, scope=pack.settle_to, topic=topic, contested=None, **standing)  # type: ignore[arg-type]
+    standing: dict[str, Any] = {
+        "status": Status.PENDING,
+        "held": held,
+        "authority": Authority.EXTERNAL,
+        "pinned": False,
+    }
+    return replace(memory, scope=pack.settle_to, topic=topic, contested=None, **standing)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -52,7 +52,7 @@ class Blot:
             blotted = {key: self.value(each) for key, each in value.items()}
         elif isinstance(value, BaseModel):
             blotted = value.model_copy(update={key: self.value(each) for key, each in value if key not in _NO_TEXT})
-        return blotted  # type: ignore[no-any-return]
+        return cast(T, blotted)
 
     def memory(self, memory: Memory) -> Memory:
         after = replace(memory, **{name: self.value(getattr(memory, name)) for name in (*_SAID, *_SIGNED)})

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from graphmem.govern.packs import COPIED
 from graphmem.model.accounts import Person
 from graphmem.model.memory import Kind, Memory
 from graphmem.model.turns import Speaking
@@ -94,7 +95,7 @@ def of_user(eraser: Eraser, person: Person) -> Reach:
     reach = Reach(person=person, emptied=scopes, commits=set(traces.commits), branches=traces.branches)
     reach.add(eraser.memories(traces.own))
     _add_derived(eraser, reach, list(reach.erased))
-    reach.signed = set(traces.touched) - reach.erased.keys()
+    reach.signed = _with_copies(eraser, set(traces.touched) - reach.erased.keys())
     reach.kept = list(eraser.gate.memories({person.entity or ""} - reach.erased.keys()).values())
     return reach
 
@@ -157,8 +158,13 @@ def _add_mentions(eraser: Eraser, reach: Reach, entities: list[Memory]) -> None:
     unique = (x for key, x in names.items() if key not in shared and _is_distinctive(x, *known[key]))
     reach.unique_names = Blot(frozenset(unique))
     linked = eraser.memories({edge.other for edge in eraser.edges([x.id for x in entities])} - reach.erased.keys())
-    reach.near = {x.id for x in linked if eraser.caller.may_write(x.scope) and x.id not in namesakes}
-    reach.far = set(eraser.mentions(reach.unique_names)) - reach.erased.keys()
+    reach.near = _with_copies(eraser, {x.id for x in linked if eraser.caller.may_write(x.scope)} - namesakes)
+    reach.far = _with_copies(eraser, set(eraser.mentions(reach.unique_names)) - reach.erased.keys())
+
+
+def _with_copies(eraser: Eraser, ids: set[str]) -> set[str]:
+    """Task packs have copies, in scopes that nobody else may write."""
+    return ids | {x.other for x in eraser.edges(ids, [DERIVED_FROM]) if x.reason == COPIED and not x.outgoing}
 
 
 def _parts(entity: Memory) -> list[str]:
