@@ -91,6 +91,7 @@ def test_a_held_change_is_explained_and_does_not_overwrite_a_later_one(triage, r
     rita.post(f"/v1/review/{review}/approve", overwrite=True)
     last = bob.get(f"/v1/memories/{id_}/why")["versions"][-1]["commit"]
     assert (bob.texts(), last["user"], last["proposing_agent"]) == (["Harbor pays in 90 days."], "rita", "triage")
+    assert last["reason"] == "the call"
 
 
 def test_a_rejected_change_leaves_nothing_of_itself(world, triage, rita):

@@ -76,7 +76,7 @@ DETACH DELETE m
 WITH id, branches
 UNWIND branches AS branch
 MATCH (b:GraphBranch {id: branch}) WHERE b.name IS NULL AND b.memory = id
-SET b.status = 'dropped', b.why = null
+SET b.status = 'dropped', b.why = null, b.reason = null
 RETURN DISTINCT b.id AS id
 
 // name: rewrite_states

@@ -29,7 +29,7 @@ def commit_line(commit: CommitView) -> str:
     proposer = (commit.proposing_user or commit.proposing_agent) and who(commit.proposing_user, commit.proposing_agent)
     notes = [
         commit.status != "done" and commit.status,
-        proposer and f"written by {proposer}",
+        proposer and proposer != who(commit.user, commit.agent) and f"written by {proposer}",
         commit.sources and f"from {', '.join(commit.sources)}",
         commit.conversation and f"in conversation {commit.conversation}",
         commit.branch and "on the branch",

@@ -44,14 +44,18 @@ def propose(
         if earlier := writer.held_as(asked):
             return earlier.id
         who = {"tenant": caller.tenant, "principal": caller.principal, "agent": caller.agent}
-        writer.create(branch := Branch.model_validate(who | {"scope": caller.own_scope, "request": asked}))
+        writer.create(
+            branch := Branch.model_validate(
+                who | {"scope": caller.own_scope, "request": asked, "reason": caller.reason}
+            )
+        )
         drafting = writer.drafting(action)
         drafting.proposing = True
         work(drafting)
         if not drafting.scopes:
             raise _NoChange("It is already so.")
         writer.caller = writer.caller.widened(drafting.entered)
-        freeze(writer, matter, f"{why} Reason given: {caller.reason}" if caller.reason else why, memory)
+        freeze(writer, matter, why, memory)
         return branch.id
 
     return branching.transact(request.database, caller, Commit("review.request"), hold, request.embed)

@@ -105,6 +105,7 @@ def _of_branch(gate: Gate, branch: Branch) -> dict[str, object]:
     diff = survey(replace(gate, caller=replace(gate.caller, branch=branch.id))).diff
     unlisted = diff.memory_count + diff.link_count - len(diff.memories) - len(diff.links)
     why = f"{branch.why} {unlisted:,} more changes are not listed." if unlisted else branch.why or ""
+    why += f" Reason given: {branch.reason}" * bool(branch.reason)
     return {"why": why, "memories": [*diff.conflicts, *diff.memories], "links": diff.links}
 
 

@@ -139,7 +139,8 @@ class Reviewer:
         return self._merge(branch, overwrite=overwrite)
 
     def _merge(self, branch: Branch, *, overwrite: bool) -> str | None:
-        caller, commit = replace(self.caller, branch=None), Commit("review.approve")
+        reason = "; ".join(filter(None, [branch.reason, self.caller.reason])) or None
+        caller, commit = replace(self.caller, branch=None, reason=reason), Commit("review.approve")
         report = replay(self.database, caller, branch, commit, Side.BRANCH if overwrite else None, embed=self.embed)
         if not report.merged:
             first = report.conflicts[0]

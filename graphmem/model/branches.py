@@ -35,6 +35,7 @@ class Branch(BaseModel, frozen=True):
     # While it is held.
     matter: Matter | None = None
     why: str | None = None
+    reason: str | None = None  # that its writer gave
     held_at: datetime | None = None
     spaces: list[str] = []  # on main, all of which its reviewer must read
     memory: str | None = None  # the one that was asked to change
