@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from benchmarks import messy_lists
 from benchmarks.matching import score
-from graphmem.cli import app
+from graphmem.cli import application
 from graphmem.model.errors import Invalid
 from graphmem.resolve.matching import Role, blocking, clusters, describe, match
 from graphmem.resolve.matching.fields import fields_of
@@ -265,7 +265,7 @@ d4,华辰科技有限公司,,x
 
 def run(tmp_path, text, *flags, encoding="utf-8"):
     (tmp_path / "list.csv").write_text(text, encoding=encoding)
-    return CliRunner().invoke(app, ["match", str(tmp_path / "list.csv"), *flags], catch_exceptions=False).stdout
+    return CliRunner().invoke(application(), ["match", str(tmp_path / "list.csv"), *flags], catch_exceptions=False).stdout
 
 
 def test_the_command_lists_every_id_once_with_reasons_and_doubts(tmp_path):
