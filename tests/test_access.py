@@ -148,9 +148,10 @@ def test_every_read_route_leaves_an_audit_record(world, admin):
     writer.post("/v1/branches", name=id_, scope="org")
     ids = {
         "/v1/commits/{id}": writer.get(f"/v1/memories/{id_}")["commit"],
-        "/v1/recalls/{id}": writer.recall("Harbor")["id"],
+        **dict.fromkeys(["/v1/recalls/{id}", "/v1/recalls/{id}/trace"], writer.recall("Harbor")["id"]),
     }
-    refused = [path for path in paths if not admin.call("GET", path.format(id=ids.get(path, id_)), to=id_).is_success]
+    replies = {x: admin.call("GET", x.format(id=ids.get(x, id_)), to=id_ if "paths" in x else 1) for x in paths}
+    refused = [path for path, reply in replies.items() if not reply.is_success]
     assert refused == ["/v1/review", "/v1/review/{id}", "/v1/agents/{id}/identity"]
     assert admin.get("/v1/audit", user="root", count=True)["total"] == len(paths)
 

@@ -5,7 +5,7 @@ import pytest
 from graphmem.learn.comparing import relation_of
 from graphmem.learn.comparing.gist import gist_of
 from graphmem.learn.comparing.pair import Pair
-from graphmem.learn.numbers import in_digits
+from graphmem.text.numbers import in_digits
 
 REPLACES = """
 I work at Acme. | I now work at Globex.

@@ -265,7 +265,9 @@ d4,华辰科技有限公司,,x
 
 def run(tmp_path, text, *flags, encoding="utf-8"):
     (tmp_path / "list.csv").write_text(text, encoding=encoding)
-    return CliRunner().invoke(application(), ["match", str(tmp_path / "list.csv"), *flags], catch_exceptions=False).stdout
+    return (
+        CliRunner().invoke(application(), ["match", str(tmp_path / "list.csv"), *flags], catch_exceptions=False).stdout
+    )
 
 
 def test_the_command_lists_every_id_once_with_reasons_and_doubts(tmp_path):

@@ -27,6 +27,10 @@ QUERIES = [
     "Tell me about Project Nightjar",
     "Is that outage fixed yet?",
     "Do I prefer email?",
+    "How many open tickets does Harbor Freightway have?",
+    "Which customers are hit if db-01 goes down?",
+    "Who knows the company that Li Wei works at?",
+    "How many customers are there?",
 ]
 MISSING = "0" * 24
 CONVERSATION, HIDDEN_CONVERSATION = "standup", "nightjar"
@@ -49,7 +53,7 @@ WRITES |= {"/v1/imports", "/v1/commits/{id}/revert", "/v1/conversations/{id}/tur
 WRITES |= {"/v1/merges", *(f"/v1/merges/{{id}}/{verb}" for verb in ("approve", "reject", "undo"))}
 WRITES |= {"/v1/branches", "/v1/packs", "/v1/packs/{id}/settle", "/v1/agents/{id}/budget-requests", "/v1/reindex"}
 WRITES |= {"/v1/review", *(f"/v1/review/{{id}}/{verb}" for verb in ("approve", "edit", "reject"))}
-WRITES |= {"/v1/memories/{id}/promote"}
+WRITES |= {"/v1/memories/{id}/promote", "/v1/recalls/{id}/feedback"}
 PREVIEWS = {  # writes whose dry runs are reads
     "/v1/erase": [{"id": "{id}"}, {"conversation": CONVERSATION}, {"conversation": HIDDEN_CONVERSATION}],
     "/v1/forget": [{"at": "2099-01-01"}],
@@ -82,7 +86,7 @@ class Author:
 
     def link(self):
         start, end = self.chance.sample(self.entities, 2)
-        type_ = self.chance.choice(["KNOWS", "WORKS_AT"])
+        type_ = self.chance.choice(["KNOWS", "WORKS_AT", "DEPENDS_ON"])
         self.links.append(self.client.link(start, type_, end, self.scope, valid_from=self.day()))
 
     def slot(self):
@@ -150,7 +154,12 @@ def probes(app, ids):
             options = [{}, *({name: v} for name in names & PARAMETERS.keys() for v in PARAMETERS[name])]
             options += [{"about": id_} for id_ in ids[:3] if "about" in names]
             for id_, option in itertools.product(asked if "{" in path else ids[:1], options):
-                yield "GET", path.replace("{id}", id_), None, option | {"count": True, "to": ids[1]}
+                yield (
+                    "GET",
+                    path.replace("{id}", id_),
+                    None,
+                    option | {"count": True, "to": 1 if "diff" in path else ids[1]},
+                )
 
 
 def answers(reader, ids):
@@ -257,7 +266,8 @@ def test_a_hidden_id_answers_exactly_as_a_missing_one(ana, bob):
             ("GET", f"/v1/entities/{visible}/paths", None),
             ("GET", "/v1/events", None),
         ]
-        return [(reply.status_code, reply.text) for call in calls for reply in [bob.call(*call, to=id_, about=id_)]]
+        answered = [bob.call(*call, to=1 if "diff" in call[1] else id_, about=id_) for call in calls]
+        return [(reply.status_code, reply.text) for reply in answered]
 
     (turn,) = ana.say("The launch is in May.", conversation=HIDDEN_CONVERSATION, scope="team:sales")
     for id_ in (entity, event, *links, turn["memory"], HIDDEN_CONVERSATION):

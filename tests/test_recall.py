@@ -250,11 +250,6 @@ def test_the_command_line_recalls_with_a_keys_rights(world, ana):
     assert world.run("recall", "What is the floor price?", "--key", "").code == 1
 
 
-@pytest.mark.parametrize("field", [{"known_at": "2025-01-01"}, {"rerank": True}])
-def test_what_is_not_supported_is_refused_and_not_ignored(ana, field):
-    assert ana.call("POST", "/v1/recall", {"query": "x"} | field).status_code == 422
-
-
 @pytest.fixture(scope="module")
 def chatty(new_world):
     client = new_world().client(user="ana", write=["org"])

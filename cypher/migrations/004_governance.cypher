@@ -101,3 +101,12 @@ CREATE CONSTRAINT seal_number IF NOT EXISTS FOR (s:AuditSeal) REQUIRE (s.tenant,
 
 // name: audit_head
 CREATE CONSTRAINT audit_head IF NOT EXISTS FOR (h:AuditHead) REQUIRE h.tenant IS UNIQUE
+
+// name: trace_recall
+CREATE INDEX trace_recall IF NOT EXISTS FOR (t:RecallTrace) ON t.recall
+
+// name: trace_until
+CREATE INDEX trace_until IF NOT EXISTS FOR (t:RecallTrace) ON t.until
+
+// name: audit_recall
+CREATE INDEX audit_recall IF NOT EXISTS FOR (a:Audit) ON a.recall

@@ -1,7 +1,8 @@
 // Who wrote what, when and why. memories.cypher explains the gate's parameters and the paging.
 
 // name: list_commits
-// Newest first. A commit shows only to a caller who reads every scope that it wrote.
+// Newest first. A commit shows only to a caller who reads every scope that it wrote; and if it wrote only links,
+// both ends of one.
 OPTIONAL MATCH (person:Principal {tenant: $tenant, user: $user})
 CALL () {
   WHEN $ids IS NULL THEN { MATCH (c:Commit) WHERE c.tenant = $tenant AND c.at >= $since AND c.at <= $until RETURN c }
@@ -11,6 +12,16 @@ FILTER all(space IN c.spaces WHERE space IN $spaces)
   AND ($user IS NULL OR person.id IN [c.principal, c.proposer]) AND ($agent IS NULL OR $agent IN [c.agent, c.proposing_agent])
   AND ($conversation IS NULL OR c.conversation = $conversation) AND ($source IS NULL OR $source IN c.sources)
   AND ($action IS NULL OR c.action = $action OR c.action STARTS WITH $action + '.')
+FILTER split(c.action, '.')[0] IN ['memory', 'entity', 'conversation', 'import'] OR NOT EXISTS {
+  MATCH (a:Audit {commit: c.id}) WHERE a.action = c.action AND size(a.links) > 0
+} OR EXISTS {
+  MATCH (a:Audit {commit: c.id})
+  WHERE a.action = c.action AND (any(version IN a.versions WHERE version > 0) OR EXISTS {
+    UNWIND a.links AS id
+    MATCH (m:Memory {_id: split(id, '-')[0]})-[r]->(other)
+    WHERE coalesce(r._link, r._id) = id AND m._space IN $spaces AND other._space IN $spaces
+  })
+}
 WITH c, [-(c.at.epochSeconds * 1000000 + c.at.microsecond), c.id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, c ORDER BY place LIMIT $reach

@@ -122,3 +122,12 @@ RETURN COLLECT {
 MATCH (j:QueuedJob)
 WHERE j.due IS NOT NULL AND j.space IN $spaces
 RETURN sum(size(j.memories)) AS backlog
+
+// name: sample
+// Of each kind but turns. Ids are random, so those that follow $start are a fair sample.
+UNWIND ['entity', 'event', 'rule', 'procedure', 'fact'] AS kind
+CALL (kind) {
+  MATCH (m:Memory) WHERE m._space IN $spaces AND m._kind = kind AND m._since <= $at AND m._until > $at
+  RETURN m ORDER BY m._id < $start, m._id LIMIT $limit
+}
+RETURN properties(m) AS memory ORDER BY m._id

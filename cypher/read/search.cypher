@@ -43,6 +43,31 @@ RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._
                 terms: p.terms, vector: p[$slot],
                 merged: EXISTS { (m)-[same:SAME_AS]-(twin) WHERE same._space IN $spaces AND twin._space IN $spaces }}) AS hits
 
+// name: closed_events
+// The vector index cannot tell the open from the closed, so it is asked for many more.
+CALL () {
+  UNWIND $searches AS search
+  CALL db.index.fulltext.queryNodes('passage_terms', search, {limit: 3 * $limit}) YIELD node AS p, score
+  WHERE p.space IN $spaces AND p.since <= $at AND p.until > $after
+  RETURN p, score, 'keyword' AS route
+  UNION ALL
+  MATCH (p:Passage)
+  SEARCH p IN (
+    VECTOR INDEX vectors_a FOR $vector
+    WHERE p.space IN $spaces AND p.kind = 'event' AND p.since <= $at AND p.until > $after
+    LIMIT 8 * $limit
+  ) SCORE AS score
+  RETURN p, score, 'vector' AS route
+}
+MATCH (m:Memory {_id: p.memory})
+WHERE m._space IN $spaces AND m._since <= $at AND m._until > $after AND m._open = false
+WITH route, p, m ORDER BY score DESC, p.id
+WITH route, collect([p, m])[..$limit] AS best
+UNWIND best AS pair
+WITH DISTINCT pair[0] AS p, pair[1] AS m
+RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
+                terms: p.terms, vector: p[$slot], merged: false}) AS hits
+
 // name: by_id
 UNWIND $ids AS id
 MATCH (m:Memory {_id: id})
@@ -80,3 +105,11 @@ RETURN id AS seed, link, outgoing, ended, kind, size(members) AS total, size([m 
     RETURN {id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._open,
             terms: p.terms, vector: p[$slot]}
   } AS best
+
+// name: reports
+// How many have said that they used each of these versions, that it helped, and that it is wrong.
+UNWIND $ids AS id
+MATCH (u:MemoryUsage {memory: id})
+MATCH (m:Memory {_id: id})
+WHERE m._space IN $spaces AND u.reported = m._version
+RETURN collect([id, size(u.used), size(u.helpful), size(u.wrong)]) AS reports

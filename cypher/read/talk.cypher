@@ -28,17 +28,18 @@ CALL () {
   WHERE p.space IN $spaces AND p.since <= $at AND p.until > $now
   RETURN p ORDER BY score DESC, p.id LIMIT $limit
   UNION
+  UNWIND $windows AS window
   MATCH (p:Passage)
   SEARCH p IN (
     VECTOR INDEX vectors_a FOR $vector
-    WHERE p.space IN $spaces AND p.kind = 'turn' AND p.since <= $at AND p.until > $now
+    WHERE p.space IN $spaces AND p.kind = 'turn' AND p.since >= window[0] AND p.since <= window[1] AND p.until > $now
     LIMIT $limit
   )
   RETURN p
 }
 MATCH (t:Memory {_id: p.memory})
 WHERE t._space IN $spaces AND t._dated <= $said_by AND t._until > $now
-RETURN collect([t._id, t._space, t._conversation, t._place, t._speaker, t._role, t._dated, right(t._text, 80),
+RETURN collect([t._id, t._space, t._conversation, t._place, t._speaker, t._role, t._dated, right(t._text, 160),
                 p.terms, p[$slot]]) AS turns
 
 // name: turns_around
@@ -46,7 +47,7 @@ UNWIND $places AS place
 MATCH (t:Turn {_conversation: place[1], _space: place[0], _place: place[2]})
 WHERE t._space IN $spaces AND t._since <= $at AND t._dated <= $said_by AND t._until > $now
 MATCH (p:Passage {id: t._id})
-RETURN collect([t._id, t._space, t._conversation, t._place, t._speaker, t._role, t._dated, right(t._text, 80),
+RETURN collect([t._id, t._space, t._conversation, t._place, t._speaker, t._role, t._dated, right(t._text, 160),
                 p.terms, p[$slot]]) AS turns
 
 // name: taught

@@ -34,6 +34,7 @@ WHERE m._space IN $spaces
 OPTIONAL MATCH (u:MemoryUsage {memory: id})
 LET lately = head([each IN recent WHERE each[0] = id])
 RETURN properties(m) AS memory, coalesce(u.recalls, 0) + coalesce(lately[1], 0) AS recalls, coalesce(lately[2], u.at) AS at,
+       CASE WHEN u.reported = m._version THEN [size(u.used), size(u.helpful), size(u.wrong)] ELSE [] END AS reports,
        [(m)-[r:ABOUT|APPLIES_TO]->(s) WHERE r._space IN $spaces AND s._space IN $spaces | s._id] AS subjects
 
 // name: derivatives

@@ -1,8 +1,11 @@
 // Use is counted from recalls' audit records afterwards, so that no recall waits for a counter that others hold.
 
 // name: record_recall
-CREATE (a:Audit:Uncounted)
+CREATE (a:Audit)
 SET a = $audit
+FOREACH (_ IN CASE WHEN a.trial THEN [] ELSE [a] END | SET a:Uncounted)
+FILTER $trace IS NOT NULL
+CREATE (:RecallTrace {recall: a.id, until: $trace.until, body: $trace.body})
 
 // name: count_uses
 // One worker counts at a time. A recall on a branch counts for its agent, and not for main's memories.
@@ -53,3 +56,34 @@ REMOVE p.held
 WITH p WHERE p.upkeep_due IS NULL OR p.upkeep_due <= $now
 SET p.upkeep_due = $next
 RETURN p.tenant AS tenant
+
+// name: stored_trace
+MATCH (t:RecallTrace {recall: $recall})
+WHERE t.until > $now
+RETURN t.body AS body
+
+// name: delete_expired_traces
+MATCH (t:RecallTrace) WHERE t.until <= $now
+WITH t LIMIT $limit
+DELETE t
+RETURN count(*) AS deleted
+
+// name: record_feedback
+// Each voter counts once, with their last verdict; but "used" takes no other back. A new version starts afresh.
+CREATE (a:Audit)
+SET a = $audit
+WITH a
+UNWIND $rows AS row
+FILTER EXISTS { (:Memory {_id: row.id}) }
+MERGE (u:MemoryUsage {memory: row.id})
+SET u.tenant = a.tenant
+WITH u, row, u.reported = row.version AS same
+FOREACH (verdict IN ['used', 'helpful', 'wrong'] | SET u[verdict] = ([$voter][..toInteger(verdict = row.verdict)] + [
+  voter IN CASE WHEN same THEN u[verdict] ELSE [] END WHERE voter <> $voter OR (row.verdict = 'used' AND verdict <> 'used')
+])[..$most])
+SET u.reported = row.version
+
+// name: feedback_on
+MATCH (a:Audit {recall: $recall})
+WHERE a.tenant = $tenant
+RETURN a.memories AS memories, a.verdicts AS verdicts ORDER BY a.at

@@ -1,4 +1,4 @@
-"""A memory's past, and a recall's."""
+"""A memory's past."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from graphmem.api.review import MAY_BE_HELD
 from graphmem.api.visit import Changing, DryRun, Visiting
 from graphmem.govern.differences import MemoryChange
-from graphmem.govern.history import Historian, PastRecall, Why
+from graphmem.govern.history import Historian, Why
 from graphmem.govern.rollback import Rollback, ToVersion, roll_back
 
 router = APIRouter(prefix="/v1", tags=["history"])
@@ -34,9 +34,3 @@ def revert_memory(id: str, asked: ToVersion, change: Changing, dry_run: DryRun =
     """Give it a new version with an earlier one's content."""
     wanted = asked.model_copy(update={"dry_run": dry_run or asked.dry_run})
     return change("memory.revert", wanted, Rollback, lambda writer: roll_back(writer, id, wanted))
-
-
-@router.get("/recalls/{id}")
-def get_recall(id: str, visit: Visiting) -> PastRecall:
-    """The very versions that a recall returned. For whoever asked it, and for auditors."""
-    return Historian(visit.database, visit.caller).recall(id)

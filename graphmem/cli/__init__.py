@@ -21,6 +21,8 @@ COMMANDS = {
     "importing": ["import"],
     "matching": ["match"],
     "recall": ["recall"],
+    "traces": ["trace", "feedback"],
+    "evaluation": ["eval"],
     "history": ["log", "show", "diff", "why"],
     "revert": ["revert"],
     "erasure": ["erase"],

@@ -21,7 +21,8 @@ from graphmem.cli.common import (
     show,
     show_page,
 )
-from graphmem.govern.history import CommitDetail, Historian, PastRecall, Relative, Why
+from graphmem.govern.history import CommitDetail, Historian, Relative, Why
+from graphmem.govern.recalls import PastRecall, Recalls
 from graphmem.model.errors import NotFound
 from graphmem.store.history import CommitFilter
 from graphmem.store.paging import Paging
@@ -72,7 +73,7 @@ def show_one(
         ways: list[Callable[[], tuple[BaseModel, list[str]]]] = [
             lambda: (commit := historian.show(id_, limit), _commit_lines(commit)),
             lambda: (memory := historian.diff(id_, 0, None), [change_lines(memory)[0][2:], *field_lines(memory)]),
-            lambda: (recall := historian.recall(id_), _recall_lines(recall)),
+            lambda: (recall := Recalls(*opened).show(id_), _recall_lines(recall)),
         ]
         for way in ways:
             with suppress(NotFound):

@@ -6,9 +6,13 @@ from typing import Annotated
 
 import typer
 
-from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Tenant, moment, past, session, show
+from graphmem import recall as recalling
+from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Tenant, moment, past, printable, session, show
+from graphmem.cli.traces import described
+from graphmem.govern.recalls import Recalls
 from graphmem.model.errors import Invalid
 from graphmem.model.memory import Kind
+from graphmem.recall.request import DEFAULT_BUDGET, RecallRequest
 from graphmem.settings import Settings
 from graphmem.store.vectors import Embedders
 
@@ -26,19 +30,29 @@ def recall(
     known_at: Annotated[
         datetime | None, typer.Option(parser=past, metavar="TIME", help="From what was stored by then.")
     ] = None,
+    conversation: Annotated[str | None, typer.Option(help="The one in which it is asked.")] = None,
+    rerank: Annotated[bool, typer.Option("--rerank", help="Order the best again with a cross-encoder.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Also print its trace, to stderr.")] = False,
     branch: OnBranch = None,
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
     """Print the context that an agent would get for a query."""
-    from graphmem import recall as recalling
-    from graphmem.recall.request import DEFAULT_BUDGET, RecallRequest
-
     if user and key is None:
         raise Invalid("--user says whom a delegated key acts for, so it needs --key.")
-    request = RecallRequest(query=query, budget=budget or DEFAULT_BUDGET, kinds=kind, as_of=as_of, known_at=known_at)
+    request = RecallRequest(
+        query=query,
+        budget=budget or DEFAULT_BUDGET,
+        kinds=kind,
+        as_of=as_of,
+        known_at=known_at,
+        conversation=conversation,
+        rerank=rerank,
+    )
     with session(tenant, key=key, user=user, branch=branch) as (database, caller):
         answer = recalling.recall(database, Embedders(database, Settings().cache).current(), caller, request)
+        if explain:
+            print(printable(described(Recalls(database, caller).trace(answer.id))), file=sys.stderr)
     show(as_json, answer.model_dump(mode="json"), answer.context)
     if not answer.context and not as_json:
         print(f"Nothing in the tenant {caller.tenant} that you may read bears on that.", file=sys.stderr)

@@ -1,6 +1,6 @@
-"""Explains the store: its commits, what each changed, why a memory is there, and what a past recall returned."""
+"""Explains the store: its commits, what each changed, and why a memory is there."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 from typing import Self
@@ -8,18 +8,17 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from graphmem.govern.differences import LinkChange, MemoryChange, link_changes
-from graphmem.model.caller import Caller, Role
+from graphmem.model.caller import Caller
 from graphmem.model.errors import NotFound
 from graphmem.model.memory import Authority, Kind, Memory, Status
 from graphmem.model.turns import Decision
 from graphmem.model.vocabulary import DERIVED_FROM, SUPERSEDES
-from graphmem.store import history, usage
+from graphmem.store import history
 from graphmem.store.audit import record_read
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
 from graphmem.store.history import CommitFilter, CommitView
 from graphmem.store.paging import Listing, Paging
-from graphmem.store.usage import RecallRecord
 
 
 class CommitDetail(CommitView):
@@ -64,26 +63,6 @@ class Why(Relative):
     derived: list[Relative]
     supersedes: list[Relative]
     superseded_by: list[Relative]
-
-
-class RecalledItem(Relative):
-    ref: int
-    version: int
-    score: float | None
-    attributes: dict[str, object]
-    steps: list[str]
-    state: str | None
-    changed_since: bool
-
-
-class PastRecall(BaseModel):
-    id: str
-    at: datetime
-    user: str | None
-    agent: str | None
-    as_of: datetime | None
-    known_at: datetime | None
-    items: list[RecalledItem] = Field(description="As they were returned, without any that are now hidden or erased.")
 
 
 @dataclass(frozen=True)
@@ -146,34 +125,6 @@ class Historian:
             supersedes=list(map(Relative.of, related(SUPERSEDES, True))),
             superseded_by=list(map(Relative.of, related(SUPERSEDES, False))),
         )
-
-    def recall(self, id_: str) -> PastRecall:
-        """For whoever asked it, and for auditors."""
-        caller, record = self.caller, usage.past_recall(self.database, self.caller.tenant, id_)
-        is_own = record.principal == caller.principal and (record.agent == caller.agent or caller.is_a_person)
-        if not is_own and Role.AUDITOR not in caller.roles:
-            raise NotFound("No such recall.")
-        items = self._recalled(record)
-        record_read(self.database, caller, "recall.read", {each.id: each.version for each in items})
-        return PastRecall.model_validate(dict(record) | {"items": items})
-
-    def _recalled(self, record: RecallRecord) -> list[RecalledItem]:
-        versions = dict(zip(record.memories, record.versions, strict=True))
-        ids = [id_ for id_ in versions if versions[id_]] if record.items is None else record.items
-        main, branch = (Gate(self.database.read, replace(self.caller, branch=x)) for x in (None, record.branch))
-        histories = main.histories([x for x in ids if x not in record.drafted]) | branch.histories(record.drafted)
-        items = []
-        for ref, id_ in enumerate(ids, 1):
-            stored = histories.get(id_, [])
-            for each in (
-                x for x in stored if x.version == versions.get(id_) and bool(x.branch) == (id_ in record.drafted)
-            ):
-                content = {name: getattr(each, name) for name in ("version", "attributes", "steps", "state")}
-                score = record.scores[ref - 1] if record.scores else None
-                items.append(
-                    RecalledItem.of(each, ref=ref, score=score, changed_since=each is not stored[-1], **content)
-                )
-        return items
 
     def _versions(self, id_: str) -> list[Memory]:
         if not (versions := self._gate.histories([id_]).get(id_)):

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from graphmem.learn.numbers import in_digits
+from graphmem.text.numbers import in_digits
 from graphmem.text.terms import name_key, terms
 
 _CODES = ("email", "address", "channel_name", "date", "phone", "version")  # their digits are no numbers

@@ -1,4 +1,4 @@
-"""What a tenant has decided: which writes need approval, how much agents may keep, and what is forgotten when."""
+"""What a tenant has decided: which writes need approval, how much agents keep, what is forgotten, and how to rank."""
 
 from typing import Annotated
 
@@ -6,6 +6,7 @@ from pydantic import Field
 
 from graphmem.model.fields import Body, Line, example
 from graphmem.model.memory import Kind
+from graphmem.model.ranking import Ranking
 
 Days = Annotated[float, Field(gt=0, le=36500)]
 Characters = Annotated[int, Field(ge=1, le=10**9)]
@@ -52,6 +53,8 @@ class Policy(Body):
     budgets: dict[Line, Characters] = Field(default={}, max_length=1000, description="By agent; `*` is all the others.")
     forgetting: Forgetting = Forgetting()
     curation: Curation = Curation()
+    ranking: Ranking = Ranking()
+    trace_days: Days | None = Field(default=7, description="How long a recall's trace is kept. Null: none is.")
     audit_days: Days | None = Field(default=None, description="How long audit records are kept. Null: for good.")
 
     def budget_of(self, agent: str) -> int | None:

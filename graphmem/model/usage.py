@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from graphmem.model.memory import Kind, Memory, Status
 from graphmem.model.tasks import TASK
@@ -10,22 +11,47 @@ from graphmem.model.vocabulary import IDENTITY
 AGENT_SCOPE = "agent:"
 
 
+class Verdict(StrEnum):
+    """What a caller says of an item that was recalled."""
+
+    USED = "used"
+    HELPFUL = "helpful"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True, slots=True)
+class Reports:
+    """How many callers gave each verdict on a memory's current version."""
+
+    used: int = 0
+    helpful: int = 0
+    wrong: int = 0
+
+    @property
+    def discredited(self) -> bool:
+        return self.wrong > self.helpful
+
+
 @dataclass(frozen=True, slots=True)
 class Used:
     memory: Memory
     recalls: int = 0
     recalled_at: datetime | None = None
     subjects: frozenset[str] = frozenset()
+    reports: Reports = Reports()
 
     @property
     def since(self) -> datetime:
-        """When it was last recalled, confirmed, edited or restored."""
-        return max(self.recalled_at or self.memory.stored_at, self.memory.stored_at)
+        """When it was last recalled, confirmed, edited or restored. No recall keeps alive what is reported wrong."""
+        recalled_at = None if self.reports.discredited else self.recalled_at
+        return max(recalled_at or self.memory.stored_at, self.memory.stored_at)
 
     @property
     def citations(self) -> int:
-        """Its recalls, the further conversations that said it, and the runs in which it worked."""
-        return self.recalls + max(0, len(self.memory.threads) - 1) + self.memory.successes
+        """Its recalls and good reports, the further conversations that said it, and the runs in which it worked."""
+        reports, repeats = self.reports, max(0, len(self.memory.threads) - 1)
+        cited = self.recalls + reports.used + 2 * reports.helpful + repeats + self.memory.successes
+        return 0 if reports.discredited else cited
 
 
 def agent_of(scope: str) -> str | None:

@@ -23,7 +23,7 @@ RESERVED_LABELS = frozenset(
     | {"Memory", "Version", "Passage", "Name", "Reference", "Commit", "Audit", "Receipt", "Lock"}
     | {"ApiKey", "Principal", "Scope", "QueuedJob", "StoreFormat"}
     | {"AuditSeal", "AuditHead", "UnfinishedRestore", "EarlierAudit"}
-    | {"PastReference", "InferredProfile", "Upload", "UploadChunk"}
+    | {"PastReference", "InferredProfile", "Upload", "UploadChunk", "RecallTrace"}
     | {"TenantPolicy", "GraphBranch", "MemoryUsage", "AgentUsage", "Uncounted", "TaskPack", "ErasedKey", "ErasureKey"}
 )
 PEOPLE = frozenset(

@@ -13,7 +13,8 @@ from graphmem.recall.wording import BRIEF, FULL, Wording, doubt
 from graphmem.text.describe import spell, words
 from graphmem.text.tokens import count_tokens
 
-UNSURE = "Unsure"
+FINDINGS, UNSURE = "Findings", "Unsure"
+FOR_FINDINGS = 0.7  # the share of the room that their lists of names may take
 IDENTITY, TASK, EARLIER, LATEST = "Identity", "Task", "Earlier in this conversation", "Last turns"
 HEADINGS = {
     Kind.RULE: "Rules",
@@ -23,6 +24,7 @@ HEADINGS = {
     Kind.PROCEDURE: "Procedures",
     Kind.TURN: "Conversations",
 }
+_ORDER = (IDENTITY, TASK, FINDINGS, *HEADINGS.values(), UNSURE, EARLIER, LATEST)
 _OUR_MARKUP = (
     (re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]+"), " "),
     (re.compile(r"[<＜﹤](?=[\s/／\u200b-\u200f\u2060\ufeff]*memory)", re.IGNORECASE), "‹"),
@@ -51,6 +53,7 @@ class Fixture:
 class Context:
     entries: tuple[Entry, ...] = ()  # best first; an entry's reference is its place, from 1
     fixtures: tuple[Fixture, ...] = ()  # their references follow the entries'
+    findings: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     with_remainders: bool = False
     text: str = ""
@@ -84,6 +87,7 @@ class Composer:
         chosen = self.wording.chosen
         fixed = {each.memory.id for each in self.context.fixtures}
         ranked = sorted((x for x in chosen.scores.items() if x[0] not in fixed), key=lambda x: (-x[1], x[0]))
+        self._add_findings()
         for strong, tier in groupby(ranked, key=lambda each: each[1] >= STRONG):
             entries = [Entry(chosen.memories[id_], chosen.records(id_), score, "") for id_, score in tier]
             for entry in entries[:1] if strong else ():
@@ -91,18 +95,38 @@ class Composer:
                 if entry.memory.steps:  # all of the best procedure is worth more than the titles of others
                     self._expand(entry.memory)
             self._add_doubts()
-            for entry in entries[strong:]:
+            for entry in [each for each in entries[strong:] if not self._add_within_its_share(each)]:
                 self._add(entry)
             self._add_remainders()
             for entry in entries:
                 self._expand(entry.memory)
+
+    def _add_findings(self) -> None:
+        """A list that is too long loses its last names, and keeps its count."""
+        findings = self.wording.chosen.findings
+        most = self.spent + int(FOR_FINDINGS * (self.budget - self.spent))
+        for place, finding in enumerate(findings, 1):
+            count, kept = len(finding.stubs), 20 * (len(findings) - place)
+            while not self._try(self._with_finding(finding.line(count)), most - kept if count else None) and count:
+                count = int(0.85 * count)
+
+    def _with_finding(self, line: str) -> Context:
+        return replace(self.context, findings=(*self.context.findings, neutralised(line)))
+
+    def _add_within_its_share(self, entry: Entry) -> bool:
+        share = self.found.ranking.shares[entry.memory.kind]
+        lines = [each.line for each in self.context.entries if each.memory.kind is entry.memory.kind]
+        if within := len(lines) < share * self.limit and sum(map(self._cost, lines)) < share * self.budget:
+            self._add(entry)
+        return within
 
     def _add(self, entry: Entry) -> None:
         entries = self.context.entries
         if len(entries) < self.limit:
             id_, alike = entry.memory.id, [each.memory.id for each in entries if each.memory.name == entry.memory.name]
             if not any(self._line(each, FULL) == self._line(id_, FULL) for each in alike):
-                self._try(replace(self.context, entries=(*entries, replace(entry, line=self._line(id_, BRIEF)))))
+                more = sorted((*entries, replace(entry, line=self._line(id_, BRIEF))), key=_best_first)
+                self._try(replace(self.context, entries=tuple(more)))
 
     def _expand(self, memory: Memory) -> None:
         entries = self.context.entries
@@ -116,7 +140,8 @@ class Composer:
         for mention in self.found.mentions:
             fewer = replace(mention, candidates=mention.candidates[:3])
             lines = [neutralised(doubt(each)) for each in (mention, fewer)]
-            if (mention.total > 1 or mention.by_first_or_last_name) and not set(lines) & set(self.context.doubts):
+            is_unsure = mention.total > 1 or mention.by_first_or_last_name or mention.misspelt
+            if is_unsure and not set(lines) & set(self.context.doubts):
                 any(self._try(replace(self.context, doubts=(*self.context.doubts, line))) for line in lines)
 
     def _add_remainders(self) -> None:
@@ -133,7 +158,8 @@ class Composer:
         return fits
 
     def _lines(self, context: Context) -> list[str]:
-        sections: dict[str, list[str]] = {x: [] for x in (IDENTITY, TASK, *HEADINGS.values(), UNSURE, EARLIER, LATEST)}
+        sections: dict[str, list[str]] = {heading: [] for heading in _ORDER}
+        sections[FINDINGS] = [f"- {each}" for each in context.findings]
         fixtures = enumerate(context.fixtures, len(context.entries) + 1)
         for ref, fixture in sorted(fixtures, key=lambda each: each[1].memory.place or 0):
             sections[fixture.heading].append(f"- {fixture.line} [{ref}]")
@@ -155,7 +181,8 @@ class Composer:
         """Counts for each record on its own: two that share a name but are not merged are never added up."""
         names = {seed.hit.id: seed.hit.name for seed in self.found.seeds}
         links, remainders = self.wording.chosen.links, {}
-        for group in (each for each in self.found.groups if each.kind is not Kind.ENTITY and not each.outgoing):
+        counted = {Kind.ENTITY, *(Kind(kind) for each in self.wording.chosen.findings for kind, _ in each.rules_out)}
+        for group in (each for each in self.found.groups if each.kind not in counted and not each.outgoing):
             shown = sum(
                 (group.link, group.seed) in [(each.link.type, each.other.id) for each in links[entry.memory.id]]
                 for entry in context.entries
@@ -175,6 +202,10 @@ def neutralised(text: str) -> str:
     for pattern, replacement in _OUR_MARKUP:
         text = pattern.sub(replacement, text)
     return text
+
+
+def _best_first(entry: Entry) -> tuple[float, str]:
+    return -entry.score, entry.memory.id
 
 
 def _newest_event_first(memory: Memory) -> float:

@@ -1,5 +1,6 @@
 """Finds the turns behind what was chosen, and leaves out the quotations that it makes needless or wrong."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,13 +17,13 @@ TELLING = 4.5  # a word that is less common than this may be a value
 _DAY = re.compile(r"\d{4}-\d\d(-\d\d)?")
 
 
-def trace(gate: Gate, chosen: Selection, pinned: Sequence[Memory], *, whole_turns: bool = False) -> Selection:
+def with_evidence(gate: Gate, chosen: Selection, pinned: Sequence[Memory], *, whole_turns: bool = False) -> Selection:
     ranked = [chosen.memories[id_] for id_ in sorted(chosen.scores, key=lambda id_: (-chosen.scores[id_], id_))]
     stated = [each for each in (*pinned, *ranked) if each.kind is not Kind.TURN]
     quotes = [each for each in ranked if each.kind is Kind.TURN and not whole_turns]
     traced = [each.id for each in stated if each.speaker or (quotes and each.topic)]
-    chosen = replace(chosen, provenance=talk.provenance(gate, traced))
-    said = [_terms(each) for each in stated] if quotes else []
+    chosen = replace(chosen, scores=dict(chosen.scores), provenance=talk.provenance(gate, traced))
+    said = [(each, _terms(each)) for each in stated] if quotes else []
     outdated = [(each.dated, _outdated(each, chosen)) for each in stated if quotes and each.id in chosen.provenance]
     for quote in quotes:
         own = content_terms(quote.text)
@@ -30,12 +31,18 @@ def trace(gate: Gate, chosen: Selection, pinned: Sequence[Memory], *, whole_turn
         if (
             stale
             or any(_is_overtaken(quote, each) for each in stated)
-            or any(repeats(quote.text, each) for each in said)
+            or any(repeats(quote.text, terms) and not _adds_a_date(quote, each, chosen) for each, terms in said)
         ):
             del chosen.scores[quote.id]
         else:
-            said.append(own)
+            said.append((quote, own))
     return chosen
+
+
+def _adds_a_date(quote: Memory, other: Memory, chosen: Selection) -> bool:
+    """It matches better than what it repeats, and was said on another day."""
+    is_better = chosen.scores[quote.id] > chosen.scores.get(other.id, math.inf)
+    return is_better and bool(other.speaker) and quote.dated.date() != other.dated.date()
 
 
 def _is_overtaken(quote: Memory, memory: Memory) -> bool:

@@ -5,10 +5,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from graphmem.model.memory import Kind
+from graphmem.model.ranking import Ranking, Route
 from graphmem.recall.asker import Asker
 from graphmem.recall.identities import Identities
 from graphmem.recall.mentions import Mention, find_mentions, shortened_names
 from graphmem.recall.question import Phrase, Question, weight_found
+from graphmem.recall.request import RecallRequest
+from graphmem.recall.trace import Dropped, Trace
+from graphmem.recall.typos import with_misspelt_names
 from graphmem.store import identity, search
 from graphmem.store.gate import Gate
 from graphmem.store.search import Group, Hit
@@ -38,6 +42,16 @@ class Candidates:
     groups: list[Group]
     hits: list[Hit]
     identities: Identities
+    trace: Trace
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.identities.gate.caller.policy.ranking
+
+    @property
+    def ids(self) -> set[str]:
+        near = (hit.id for group in self.groups for hit in group.best)
+        return {*(hit.id for hit in self.hits), *(hit.id for each in self.mentions for hit in each.candidates), *near}
 
     @property
     def asker(self) -> Asker:
@@ -57,24 +71,36 @@ class Candidates:
     def only(self, mentions: list[Mention]) -> "Candidates":
         seeds = [seed for seed in self.seeds if seed.mention in mentions]
         ids = {seed.hit.id for seed in seeds}
-        return replace(self, mentions=mentions, seeds=seeds, groups=[each for each in self.groups if each.seed in ids])
+        fewer = replace(self, mentions=mentions, seeds=seeds, groups=[x for x in self.groups if x.seed in ids])
+        self.trace.sift(Dropped.CHANCE_NAME, self.ids, fewer.ids)
+        return fewer
 
 
-def gather(
-    gate: Gate, question: Question, vector: Future[bytes], kinds: Sequence[Kind], about: Sequence[str], limit: int
-) -> Candidates:
+def gather(gate: Gate, question: Question, vector: Future[bytes], request: RecallRequest, trace: Trace) -> Candidates:
+    uses, kinds, most = gate.caller.policy.ranking.uses, request.stated_kinds, max(CANDIDATES, request.limit)
+
     def by_meaning() -> list[Hit]:
-        return search.by_vector(gate, vector.result(), kinds, max(CANDIDATES, limit)) if kinds else []
+        return search.by_vector(gate, vector.result(), kinds, most) if kinds and uses(Route.VECTOR) else []
 
     similar = beside.submit(by_meaning)
-    hits = search.by_keyword(gate, question.terms, kinds, max(CANDIDATES, limit)) if kinds else []
-    mentions = find_mentions(gate, question)
-    mentions = _given(gate, about, mentions) if about else mentions + shortened_names(question, mentions, hits)
+    hits = search.by_keyword(gate, question.terms, kinds, most) if kinds and uses(Route.KEYWORD) else []
     identities = Identities(gate)
-    mentions = identities.mentions(mentions)
-    seeds, groups, copies = _surrounded(identities, question, mentions, limit)
+    mentions = identities.mentions(_mentioned(gate, question, request.about, hits))
+    seeds, groups, copies = _surrounded(identities, question, mentions, request.limit)
+    trace.nominate(Route.KEYWORD, (hit.id for hit in hits))
+    trace.nominate(Route.VECTOR, (hit.id for hit in similar.result()))
+    trace.drop(Dropped.REPEAT, copies)
     hits = [hit for hit in hits + similar.result() if hit.id not in copies]
-    return _disambiguated(_merged(Candidates(vector.result(), mentions, seeds, groups, hits, identities)))
+    return _disambiguated(_merged(Candidates(vector.result(), mentions, seeds, groups, hits, identities, trace)))
+
+
+def _mentioned(gate: Gate, question: Question, about: Sequence[str] | None, hits: list[Hit]) -> list[Mention]:
+    uses = gate.caller.policy.ranking.uses
+    mentions = find_mentions(gate, question) if uses(Route.NAME) else []
+    if about:
+        return _given(gate, about, mentions)
+    mentions += shortened_names(question, mentions, hits) if uses(Route.NAME) else []
+    return with_misspelt_names(gate, question, mentions, hits) if uses(Route.TYPO) and uses(Route.NAME) else mentions
 
 
 def with_implied(found: Candidates, question: Question, implied: list[Mention], limit: int) -> Candidates:
@@ -102,6 +128,7 @@ def _surrounded(
         for seed in seeds
     }
     copies = identity.copies(gate, map(list, wanted))
+    wanted = wanted if gate.caller.policy.ranking.uses(Route.LINK) else {}
     return seeds, search.neighbourhood(gate, wanted, copies, max(NEIGHBOURS_IN_A_GROUP, limit // 2)), copies
 
 
@@ -110,7 +137,12 @@ def _merged(found: Candidates) -> Candidates:
     identities, groups = found.identities, found.groups
     near = [hit for group in groups for hit in group.best]
     identities.meet(near, (id_ for group in groups for id_ in group.merged))
-    return replace(found, groups=list(map(identities.group, groups)), hits=list(map(identities.as_lead, found.hits)))
+    groups = list(map(identities.group, groups))
+    for each in found.mentions:
+        route = Route.REFERENCE if each.implied else Route.TYPO if each.misspelt else Route.NAME
+        found.trace.nominate(route, (hit.id for hit in each.candidates))
+    found.trace.nominate(Route.LINK, (hit.id for group in groups for hit in group.best))
+    return replace(found, groups=groups, hits=list(map(identities.as_lead, found.hits)))
 
 
 def _given(gate: Gate, ids: Sequence[str], mentions: list[Mention]) -> list[Mention]:
@@ -137,7 +169,7 @@ def _disambiguated(found: Candidates) -> Candidates:
         linked = {hit.id for group in found.groups if group.seed in others for hit in group.best}
         chosen = [hit for hit in mention.candidates if hit.id in linked]
         if chosen and mention.total > 1:
-            narrowed = Mention(mention.phrase, chosen, len(chosen), mention.partial)
+            narrowed = replace(mention, candidates=chosen, total=len(chosen))
             seeds = [seed for seed in seeds if seed.mention is not mention] + [Seed(hit, narrowed) for hit in chosen]
             mentions.append(narrowed)
         else:

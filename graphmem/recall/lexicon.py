@@ -13,6 +13,7 @@ Terms = tuple[str, ...]
 
 _DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 FILLER = frozenset(_DATA["filler"].split())
+STEERING = frozenset(_DATA["steering"].split())
 MEANINGFUL = frozenset(_DATA["meaningful"].split())
 GREETINGS = frozenset(_DATA["greetings"].split())
 BEFORE_A_NAME = frozenset(_DATA["before_a_name"].split())

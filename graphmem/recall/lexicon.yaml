@@ -11,6 +11,11 @@ filler: >-
   你好 您好 嗨 哈喽 早 早安 早上 早上好 上午 下午 晚上 晚安 再见 拜拜 谢谢 多谢 感谢 辛苦 客气 不客气 好的 好吧 收到 明白
   没问题 没事 不错 太好了 哈哈 嗯嗯 请 请问 麻烦 帮 帮忙 告诉 知道 记得 一下 查 查查 查询 看看 介绍 情况 信息 目前 今天 想 叫 在吗
 
+# In a follow-up, these only steer.
+steering: >-
+  question picture instead meant mean wrong box narrow filter try check compare case
+  问题 换成 改成 再查 一次 一遍 同样 错 说错 不好意思 对比 拉 拉出来 那台 那家 那个 要 看
+
 # spaCy's stop words that carry meaning in a question about a company.
 meaningful: amount call down move part empty full 联系 注意 规定 使用 问题 不能 禁止 安全 状态 处理 结果 要求 产生 设备
 
@@ -38,6 +43,17 @@ manner: >-
 # Patterns, of which any one will do. Case is ignored.
 cues:
   me: ['\b(i|my|me|mine|myself|im|ive)\b', '(?<!自)我(?![们司方])']
+  of_mine: ['\b(my|mine|(to|by|for) me|(do|did|have) i|i (have|\w+ed))\b', '我的|给我的|我(名下|手上|有|提|报|开|负责)']
+  when: ['^when\b|\bhow long\b|\b(what|which) (year|month|week|day|date|time)\b', '什么时候|何时|哪[一]?[天年]|多久']
+  # It cannot be understood without the question before it.
+  elliptical:
+    - ^\W*((ok(ay)?|thanks|great)\W+)?(and )?((what|how) about|and( for| at)?|now for)\b|\bsame\b.{0,12}\b(for|with)\b
+    - ^\W*(那么?|还有)(?=[^？?]{1,40}呢\W*$)|(?<![么谁几哪少里样吗])呢\W*$|换成|同样的问题
+  of_those:
+    - \b(of|among|out of) (those|them|these)\b|\b(which ones?|are those|narrow|filter)\b|\b(only|just) (the|p\d)|^\W*(only|just)\b
+    - 其中|(这些|那些)(当中|里面?|中)|里[头面]|只[看要保留]|筛
+  # It starts afresh, however short it is.
+  afresh: ['\b(tell me about|who is|what is|overall|in total|everyone|across)\b', '介绍|是谁|是什么|全部|所有|整个']
   amount: ['\d', '[一二两三四五六七八九十百千]+[折万元天点号成]']
   us: ['\b(we|our|us)\b', '我们|咱|我司']
   advice:
@@ -77,7 +93,7 @@ cues:
     - 了[吗没么嘛]|没有?[？?]?$|还[^，。？！]{1,8}[吗么]
   ticket:
     - \b(ticket|incident|case|issue|problem|fault|bug|outage)\b
-    - 工单|故障|报修|问题|[报提开][^，。？！]{0,8}的[^，。？！]{0,8}单
+    - 工单|故障|报修|问题|[这那]单|[报提开][^，。？！]{0,8}的[^，。？！]{0,8}单
   # The ticket is the caller's own.
   mine:
     - \bmy (\S+ ){0,3}(ticket|incident|case|issue|problem|request|bug)\b
@@ -89,7 +105,7 @@ cues:
   pointer:
     - \b(?:that|this|the same) ((?:[a-z-]+ ?){1,2})
     - '[那这该][个台张家位条套辆]?([^，。？！]{1,6})'
-  pronoun: ['\b(it|its|he|him|his|she|her|they|them|their)\b', '(?<!其)[它他她]']
+  pronoun: ['\b(it|its|he|him|his|she|her|they|them|their)\b', '(?<!其)[它他她]们?']
   # What a pronoun or a noun can stand for.
   a_person: ['\b(he|him|his|she|her|person|guy|contact|colleague|lady|man|woman)\b', '(?<!其)[他她](?!们)|这位|那位|人']
   a_company: ['\b(they|them|their|customer|client|company|account|supplier|vendor|firm)\b', '他们|客户|公司|供应商|[那这]家']
@@ -121,7 +137,7 @@ synonyms:
   - rule, policy, preference, prefers, 规则, 规定, 政策, 偏好
   - procedure, runbook, steps, 流程, 步骤
   - email, e-mail, email address, 邮箱, 邮件, 电子邮件
-  - phone, telephone, phone number, mobile, 电话, 电话号码, 手机, 手机号
+  - phone, telephone, phone number, mobile, 电话, 号码, 电话号码, 手机, 手机号
   - website, site, url, 网站, 网址, 官网
   - location, located, based, city, 位置, 城市, 位于, 所在地
   - address, street, 地址
@@ -129,7 +145,7 @@ synonyms:
   - zip, zip code, postcode, postal code, 邮编
   - industry, sector, business, 行业
   - revenue, turnover, 收入, 营收
-  - employees, headcount, 员工, 人数
+  - employees, headcount, 员工, 人数, 雇员
   - stage, phase, 阶段
   - amount, worth, value, 金额
   - close, closed, resolved, fixed, solved, 关闭, 解决, 修好, 修复
@@ -137,7 +153,7 @@ synonyms:
   - status, state, 状态
   - priority, 优先级
   - owner, owns, responsible, 负责, 负责人
-  - assigned, assignee, 分配, 指派, 处理人
+  - assigned, assignee, 分配, 指派, 处理人, 经办人
   - depends, dependency, relies, 依赖
   - server, host, machine, 服务器, 主机
   - database, db, 数据库

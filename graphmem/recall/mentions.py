@@ -25,6 +25,7 @@ class Mention:
     total: int
     partial: bool = False
     implied: bool = False  # by words such as "my ticket"
+    misspelt: bool = False
 
     @property
     def by_first_or_last_name(self) -> bool:
@@ -35,12 +36,12 @@ class Mention:
         """There are many Johns, and a system may be called Studio or New York."""
         common = all(commonness(piece) >= COMMON for piece in pieces(self.phrase.text))
         things = not any(map(_is_party, self.candidates))
-        return common and not self.implied and (self.by_first_or_last_name or things)
+        return common and not (self.implied or self.misspelt) and (self.by_first_or_last_name or things)
 
 
 def find_mentions(gate: Gate, question: Question) -> list[Mention]:
     """The longest names win, so "Acme Renewal 2026" is the deal and not also the account."""
-    phrases = question.phrases()
+    phrases = question.phrases
     # Thousands may share a first name, so single words are looked up only where no longer name holds them.
     words = {Phrase(w.text, w.start, w.end): w for w in question.reading.words if w.text.isascii() and w.text.isalpha()}
     mentions = _longest_first(gate, question, {each: key for each, key in phrases.items() if each not in words}, [])

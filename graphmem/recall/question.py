@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
 
 from graphmem.recall.lexicon import BEFORE_A_NAME, PAST, Terms, commonness, synonyms, terms_of
@@ -18,6 +19,7 @@ _CALENDAR = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august|september|october"
     r"|november|december|english|chinese"
 )
+_GLUED_YEAR = re.compile(r"(?<=[a-z.]{2})(?=(19|20)\d\d年)")  # Chinese has no space after a name
 _QUANTITY = re.compile(
     r"[\d.,:]{1,6}[a-z]{0,3}|\d{1,3}(,\d{3})+(\.\d+)?|[pqhv]\d|\d{1,4}[-/]\d\d?[-/]\d{1,4}|\d+-[a-z]+"
 )
@@ -39,6 +41,11 @@ class Concept:
     wordings: tuple[Terms, ...]
     weight: float
 
+    @property
+    def own(self) -> Terms:
+        """As it was said."""
+        return terms_of(self.phrase.text)
+
     def found_in(self, terms: frozenset[str]) -> bool:
         return any(map(terms.issuperset, self.wordings))
 
@@ -55,7 +62,8 @@ class Anchor:
 class Question:
     text: str
     reading: Reading
-    concepts: list[Concept]
+    concepts: list[Concept]  # each once, the rarest first
+    said: list[Concept]  # in order
     anchors: list[Anchor]
     subjects: list[Anchor]
     about_the_past: bool
@@ -64,6 +72,14 @@ class Question:
     def terms(self) -> list[str]:
         return [term for concept in self.concepts for wording in concept.wordings for term in wording]
 
+    @cached_property
+    def is_chinese(self) -> bool:
+        """By its grammar: the names in it may be in another language."""
+        return any(word.stop and HAN_RUN.match(word.text) for word in self.reading.words) or (
+            bool(HAN_RUN.search(self.text)) and not any(word.stop for word in self.reading.words)
+        )
+
+    @cached_property
     def phrases(self) -> dict[Phrase, str]:
         """Each stretch of the query that could be a name, with its name key."""
         units = [(start, end) for word in self.reading.words for start, end in _units(word)]
@@ -83,11 +99,13 @@ class Question:
 
 
 def understand(query: str) -> Question:
+    query = _GLUED_YEAR.sub(" ", query)
     reading = read(query)
-    concepts = {concept.wordings: concept for concept in _concepts(query, reading.words)}
+    said = list(_concepts(query, reading.words))
+    concepts = {concept.wordings: concept for concept in said}
     heaviest = sorted(concepts.values(), key=lambda each: -each.weight)[:MOST_CONCEPTS]
     subjects = list(_subjects(query, reading.words))
-    return Question(query, reading, heaviest, anchors_in(query, reading), subjects, bool(PAST.search(query)))
+    return Question(query, reading, heaviest, said, anchors_in(query, reading), subjects, bool(PAST.search(query)))
 
 
 def weight_found(concepts: Iterable[Concept], terms: frozenset[str]) -> float:

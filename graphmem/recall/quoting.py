@@ -12,13 +12,18 @@ REPEAT = 0.75  # the share of a statement's words that, found in another, makes 
 MOST_SENTENCES = 200
 
 
-def quotable(turn: Memory, holding: Collection[str], before: frozenset[str]) -> list[str]:
-    """Its statements that taught nothing. `holding` are the ids of what it taught that the caller may be shown."""
+def quotable(turn: Memory, holding: Collection[str], before: frozenset[str], *, asked_for: bool) -> list[str]:
+    """Its statements that taught nothing, and its musings too if its speaker is asked about.
+
+    `holding` are the ids of what it taught that the caller may be shown.
+    """
     if not turn.decisions or any(each.memory and each.memory not in holding for each in turn.decisions):
         return []
     if turn.role is Speaking.USER:
         # Only a statement is given an importance: a question, a request or a greeting is dropped before that.
-        return [each.text for each in turn.decisions if not each.memory and each.importance]
+        dropped = [each for each in turn.decisions if not each.memory]
+        musing = [each for each in dropped if asked_for and content_terms(each.text) and not is_a_question(each.text)]
+        return [each.text for each in dropped if each.importance or each in musing]
     if turn.role is Speaking.SYSTEM or any(each.memory for each in turn.decisions):
         return []
     stated = [each for each in sentences(turn.text)[:MOST_SENTENCES] if not is_a_question(each)]

@@ -17,11 +17,7 @@ from graphmem.text.embedder import cosine
 from graphmem.text.terms import name_key
 
 RECORDS = (Kind.ENTITY, Kind.EVENT)
-# The relevance that a memory needs when no name leads to it. Records are short and many, so some always sound close.
-ENOUGH = {Kind.ENTITY: 0.72, Kind.EVENT: 0.6, Kind.RULE: 0.42, Kind.PROCEDURE: 0.45, Kind.FACT: 0.42}
 SHARE_OF_THE_BEST = 0.65
-# What a neighbour of a named memory scores before it matches anything. Rules always come along.
-LINKED = {Kind.RULE: 0.72, Kind.FACT: 0.45, Kind.PROCEDURE: 0.36, Kind.EVENT: 0.38, Kind.ENTITY: 0.35}
 # How many neighbours of a group come along without matching the question: when it is otherwise answered, and when not.
 BACKGROUND = {Kind.ENTITY: (0, 4), Kind.EVENT: (2, 5), Kind.PROCEDURE: (1, 3), Kind.FACT: (5, 100)}
 STRONG = 0.7  # these get their full wording before weaker ones get any room
@@ -31,7 +27,7 @@ SOMETHING_ELSE = 4  # in weight; this much beside a name gives the question a to
 VAGUENESS = 1.5  # in weight; one common word is weak evidence even if it is the whole question
 
 
-class Route(Enum):
+class Basis(Enum):
     NAMED = auto()
     LINKED = auto()
     SEARCHED = auto()
@@ -41,7 +37,7 @@ class Route(Enum):
 class Scored:
     hit: Hit
     score: float
-    route: Route
+    basis: Basis
 
 
 @dataclass(frozen=True)
@@ -84,17 +80,17 @@ class Scorer:
         return [(hit, "") for hit in mention.candidates] + [(hit, _verb(each)) for each in groups for hit in each.best]
 
     def nominate(self) -> list[Scored]:
-        """Best first, and each memory once for each route."""
-        named = [Scored(seed.hit, self._named(seed), Route.NAMED) for seed in self.found.seeds]
+        """Best first, and each memory once on each basis."""
+        named = [Scored(seed.hit, self._named(seed), Basis.NAMED) for seed in self.found.seeds]
         unsure = [
-            Scored(hit, 0.5 + 0.1 * self.answers(hit), Route.NAMED)
+            Scored(hit, 0.5 + 0.1 * self.answers(hit), Basis.NAMED)
             for mention in self.found.mentions
             if not any(seed.mention is mention for seed in self.found.seeds)
             for hit in mention.candidates
         ]
-        searched = [Scored(hit, self.relevance(hit), Route.SEARCHED) for hit in self.found.hits]
+        searched = [Scored(hit, self.relevance(hit), Basis.SEARCHED) for hit in self.found.hits]
         everything = sorted([*named, *unsure, *self._linked(), *searched], key=lambda x: (-x.score, x.hit.id))
-        return list({(each.hit.id, each.route): each for each in reversed(everything)}.values())[::-1]
+        return list({(each.hit.id, each.basis): each for each in reversed(everything)}.values())[::-1]
 
     def relevance(self, hit: Hit) -> float:
         """To the whole question: closeness in meaning, and the share of its words by rarity."""
@@ -104,12 +100,18 @@ class Scorer:
         by_words = max(0.75 * coverage**2, 0.4 * coverage * (hit.kind in (Kind.RULE, Kind.PROCEDURE)))
         return (self._closeness(hit) if hit.vector else 0.5 * coverage) + by_words
 
+    def parts(self, hit: Hit) -> dict[str, float]:
+        """What its relevance is made of."""
+        words = _share(self.question.concepts, self.question.concepts, _terms(hit))
+        return {"meaning": self._closeness(hit), "words": words, "answers": self.answers(hit)}
+
     def answers(self, hit: Hit, link: str = "") -> float:
         """The share of what is asked that it holds."""
         return _share(self.asked, self.asked, _terms(hit).union(terms_of(link)))
 
     def beside_a_seed(self, hit: Hit, answers: float) -> float:
-        return LINKED[hit.kind] + (0.95 - LINKED[hit.kind]) * math.sqrt(answers) + 0.25 * self._closeness(hit)
+        linked = self.found.ranking.linked.get(hit.kind, 0)
+        return linked + (0.95 - linked) * math.sqrt(answers) + 0.25 * self._closeness(hit)
 
     def _named(self, seed: Seed) -> float:
         exact = name_key(seed.hit.name) == name_key(seed.mention.phrase.text)
@@ -130,7 +132,7 @@ class Scorer:
                 matches = share > 0 and share >= 0.7 * best
                 if matches or place < room:
                     score = self.beside_a_seed(hit, share if matches else share / 4)
-                    yield Scored(hit, score - 0.01 * place, Route.LINKED)
+                    yield Scored(hit, score - 0.01 * place, Basis.LINKED)
 
     def _adds(self, seed: Seed, group: Group, hit: Hit) -> float:
         """Asked for an account's phone, a contact's phone adds nothing."""

@@ -13,7 +13,7 @@ from graphmem.recall.question import Concept, Phrase, Question, understand, weig
 from graphmem.recall.subjects import Sort, sort_of
 from graphmem.recall.talk import Talk
 from graphmem.recall.tickets import likeliest_tickets
-from graphmem.recall.turns import Matcher
+from graphmem.recall.turn_parts import Matcher
 from graphmem.store import graph, search, talk
 from graphmem.store.gate import Gate
 from graphmem.store.search import Hit
@@ -35,10 +35,11 @@ class References:
     found: Candidates
     talk: Talk
     latest: list[Memory]  # the turns of the conversation in which it is asked
+    counting: bool  # it asks for a count or a list, so for no one ticket
 
     def mentions(self) -> list[Mention]:
         named = {hit.id for mention in self.found.mentions for hit in mention.candidates}
-        implied = self._ticket() or self._pointed_at() or self._asker()
+        implied = (not self.counting and self._ticket()) or self._pointed_at() or self._asker()
         return [each for each in implied if named.isdisjoint(hit.id for hit in each.candidates)]
 
     def _ticket(self) -> list[Mention]:
@@ -137,7 +138,9 @@ class _Pointer:
 
     def fits(self, hit: Hit) -> bool:
         if hit.kind is Kind.EVENT:
-            return says("ticket", self.phrase.text) or (self.bare and says("a_thing", self.phrase.text))
+            return says("ticket", self.phrase.text) or (
+                (self.bare or not self.nouns) and says("a_thing", self.phrase.text)
+            )
         sorts = [sort for cue, sort in _SORT_CUES.items() if says(cue, self.phrase.text)]
         if says("ticket", self.phrase.text):
             return sort_of(hit.type) is Sort.THING

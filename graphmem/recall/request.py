@@ -1,8 +1,8 @@
 """What a recall asks, and what it answers."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, Field
 
 from graphmem.model.fields import Body, Id, Line, Moment, example
 from graphmem.model.memory import Kind
@@ -32,14 +32,12 @@ class RecallRequest(Body):
     working_memory: bool = Field(default=True, description="Add that conversation's last turns, and a summary.")
     task: Line | None = Field(default=None, description="Add this saved task's plan and state.")
     known_at: Moment | None = Field(default=None, description="Answer from what had been stored by then.")
-    rerank: bool | None = Field(default=None, description="Reserved; refused if true.")
+    rerank: bool | None = Field(default=None, description="Order the best again with a cross-encoder. It is slower.")
 
-    @field_validator("rerank")
-    @classmethod
-    def _unsupported(cls, value: Any) -> Any:
-        if value:
-            raise ValueError("this release does not support it")
-        return value
+    @property
+    def stated_kinds(self) -> list[Kind]:
+        """Those asked for, other than turns."""
+        return [kind for kind in self.kinds or Kind if kind is not Kind.TURN]
 
     @property
     def room(self) -> int:

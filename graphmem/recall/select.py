@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
 from graphmem.model.memory import Kind, Memory, Neighbour, Stub
+from graphmem.model.usage import Reports
 from graphmem.model.vocabulary import SUBJECT_LINKS
+from graphmem.recall.finding import Finding
 from graphmem.recall.identities import Identities
-from graphmem.recall.lexicon import says, terms_of
-from graphmem.recall.rank import ENOUGH, RECORDS, SHARE_OF_THE_BEST, STRONG, Route, Scored, Scorer
+from graphmem.recall.lexicon import says, synonyms, terms_of
+from graphmem.recall.question import weight_found
+from graphmem.recall.rank import RECORDS, SHARE_OF_THE_BEST, STRONG, Basis, Scored, Scorer
 from graphmem.recall.reading import read
 from graphmem.recall.request import RecallRequest
 from graphmem.recall.subjects import Bearing, Subjects, has_its_own_subject
 from graphmem.recall.talk import Talk
+from graphmem.recall.trace import Dropped
 from graphmem.resolve.values import Values, as_one, shown_values
 from graphmem.store.gate import Gate
 from graphmem.store.talk import Provenance
@@ -24,7 +27,6 @@ RECORD_TOKENS = 60  # few records take less, so no more than fit are loaded
 NAMED_IN_A_SUMMARY = 4
 TRANSLATED = 0.6  # the relevance at which a statement in the other language is taken to hold the question's names
 HEARD, HEARD_SCALE = 0.25, 0.45  # put the scores of talk on the scale of the others
-HALF_LIFE_DAYS = {Kind.EVENT: 180, Kind.TURN: 90, Kind.FACT: 720}
 
 
 @dataclass
@@ -38,6 +40,9 @@ class Selection:
     overruled: set[tuple[str, str]] = field(default_factory=set)  # (entity, attribute) that a later fact replaces
     disputed: dict[str, Memory] = field(default_factory=dict)  # by a claim's id, the value that stands against it
     provenance: dict[str, Provenance] = field(default_factory=dict)  # of what was learned from turns
+    leading_up: Mapping[str, str] = field(default_factory=dict)  # to what was said: the end of the turn before
+    findings: Sequence[Finding] = ()
+    reports: Mapping[str, Reports] = field(default_factory=dict)
 
     def load(self, gate: Gate, identities: Identities, ids: Collection[str]) -> None:
         """Merged records load as one."""
@@ -57,47 +62,64 @@ class Selection:
         return self.members.get(id_) or [self.memories[id_]]
 
 
-def select(gate: Gate, scorer: Scorer, talk: Talk, kinds: Sequence[Kind], request: RecallRequest) -> Selection:
-    limit, budget, only_linked = request.limit, request.room, bool(request.about)
-    nominated = [each for each in scorer.nominate() if each.hit.kind in kinds]
-    shortlist = [each for each in nominated if each.route is not Route.SEARCHED][: 2 * limit]
-    searched = [each for each in nominated if each.route is Route.SEARCHED and _promising(scorer, each)]
-    searched = _one_to_a_cluster(searched, scorer.found.identities)
-    shortlist += [each for each in searched if each.hit.kind in RECORDS][: min(limit + 3, 3 + budget // RECORD_TOKENS)]
-    shortlist += [each for each in searched if each.hit.kind not in RECORDS][: 2 * limit]
-    summarised = [
-        hit.id for group in scorer.found.groups if group.kind is Kind.ENTITY for hit in group.best[:NAMED_IN_A_SUMMARY]
-    ]
-    ids = dict.fromkeys(each.hit.id for each in shortlist)
+def select(gate: Gate, scorer: Scorer, talk: Talk, request: RecallRequest) -> Selection:
+    found, trace = scorer.found, scorer.found.trace
+    shortlist, searched = _shortlist(scorer, request)
+    summarised = [hit.id for each in found.groups if each.kind is Kind.ENTITY for hit in each.best[:NAMED_IN_A_SUMMARY]]
     chosen = Selection(memories={each.memory.id: each.memory for each in talk.heard})
-    unread = [id_ for id_ in ids if id_ not in chosen.memories]
-    chosen.links = scorer.found.identities.outgoing(unread)
-    chosen.links |= {each.memory.id: each.links for each in talk.heard}
-    chosen.load(gate, scorer.found.identities, [*unread, *summarised])
-    memories, links = chosen.memories, chosen.links
+    unread = list(dict.fromkeys(each.hit.id for each in shortlist if each.hit.id not in chosen.memories))
+    chosen.links = found.identities.outgoing(unread) | {each.memory.id: each.links for each in talk.heard}
+    chosen.load(gate, found.identities, [*unread, *summarised])
+    scores, general = _scores(scorer, shortlist, chosen, talk, only_linked=bool(request.about))
+    trace.sift(Dropped.ELSEWHERE, unread, scores)
+    offered = {id_: x for id_, x in scores.items() if _is_offered(scorer, chosen.memories[id_], chosen.links[id_])}
+    trace.sift(Dropped.WITHHELD, scores, offered)
+    best = max(general.values(), default=0)
+    matches = Counter(each.hit.kind for each in searched if each.score >= SHARE_OF_THE_BEST * best)
+    leading_up = {each.memory.id: each.leading_up for each in talk.heard}
+    return replace(chosen, leading_up=leading_up, scores=offered, matches={} if found.mentions else matches)
+
+
+def _shortlist(scorer: Scorer, request: RecallRequest) -> tuple[list[Scored], list[Scored]]:
+    """What is worth loading, and all that the search alone found promising."""
+    limit, found = request.limit, scorer.found
+    nominated = [each for each in scorer.nominate() if each.hit.kind in request.stated_kinds]
+    shortlist = [each for each in nominated if each.basis is not Basis.SEARCHED][: 2 * limit]
+    searched = [each for each in nominated if each.basis is Basis.SEARCHED and _promising(scorer, each)]
+    searched = _one_to_a_cluster(searched, found.identities)
+    most_records = min(limit + 3, 3 + request.room // RECORD_TOKENS)
+    shortlist += [each for each in searched if each.hit.kind in RECORDS][:most_records]
+    shortlist += [each for each in searched if each.hit.kind not in RECORDS][: 2 * limit]
+    for each in reversed(nominated):
+        found.trace.score(each.hit.id, {"relevance": each.score})
+    for each in shortlist:
+        found.trace.score(each.hit.id, scorer.parts(each.hit))
+    kept = {each.hit.id for each in shortlist}
+    found.trace.sift(Dropped.NO_ROOM, (each.hit.id for each in searched), kept)
+    found.trace.sift(Dropped.UNASKED, (hit.id for group in found.groups for hit in group.best), kept)
+    found.trace.sift(Dropped.WEAK, found.ids, kept)
+    return shortlist, searched
+
+
+def _scores(
+    scorer: Scorer, shortlist: list[Scored], chosen: Selection, talk: Talk, *, only_linked: bool
+) -> tuple[dict[str, float], dict[str, float]]:
+    """Of all that belongs, and of what the search alone found."""
     scores: dict[str, float] = {}
     general: dict[str, float] = {}
-    for each in (each for each in shortlist if each.hit.id in memories):
-        memory = memories[each.hit.id]
-        if score := _by_subject(scorer, each, memory, links[memory.id], only_linked):
+    for each in (each for each in shortlist if each.hit.id in chosen.memories):
+        memory, links = chosen.memories[each.hit.id], chosen.links[each.hit.id]
+        if score := _by_subject(scorer, each, memory, links, only_linked):
             scores[memory.id] = max(score, scores.get(memory.id, 0))
-        elif (
-            not only_linked
-            and not (memory.speaker and talk.names_a_speaker)
-            and _fits(scorer, each, memory, links[memory.id])
-        ):
+        elif not only_linked and not (memory.speaker and talk.names_a_speaker) and _fits(scorer, each, memory, links):
             general[memory.id] = each.score
-    best = max(general.values(), default=0)
     # Beside named things, what the search alone found comes after what answers the question.
     discount = 0.8 if scores else 1
-    scores = {id_: discount * general[id_] for id_ in _near_the_best(general, memories)} | scores
+    scores = {id_: discount * general[id_] for id_ in _near_the_best(general, chosen.memories)} | scores
     for heard in talk.heard:
         id_ = heard.memory.id
         scores[id_] = max(HEARD + HEARD_SCALE * heard.score, 0 if id_ in general else scores.get(id_, 0))
-    scores = {id_: score for id_, score in scores.items() if _is_offered(scorer, memories[id_], links[id_])}
-    weighted = {id_: score * _standing(memories[id_], gate.moment) for id_, score in scores.items()}
-    matches = Counter(each.hit.kind for each in searched if each.score >= SHARE_OF_THE_BEST * best)
-    return replace(chosen, scores=weighted, matches={} if scorer.found.mentions else matches)
+    return scores, general
 
 
 def _is_offered(scorer: Scorer, memory: Memory, links: list[Neighbour]) -> bool:
@@ -137,9 +159,21 @@ def _promising(scorer: Scorer, candidate: Scored) -> bool:
     """Worth loading. Whether it is about the right thing shows only in its text and links."""
     hit, question = candidate.hit, scorer.question
     if hit.kind not in RECORDS:
-        return candidate.score >= ENOUGH[hit.kind] or (bool(scorer.found.named) and candidate.score >= 0.25)
+        return candidate.score >= scorer.found.ranking.bar(hit.kind) or (
+            bool(scorer.found.named) and candidate.score >= 0.25
+        )
     if not scorer.found.mentions:
-        return candidate.score >= ENOUGH[hit.kind] and all(anchor.terms <= hit.terms for anchor in question.anchors)
+        # The words for fields are in thousands of records, and single none of them out.
+        telling = [each for each in question.concepts if not synonyms(each.phrase.text)]
+        if (
+            hit.kind is Kind.ENTITY
+            and 0 < len(telling) < len(question.concepts)
+            and not weight_found(telling, hit.terms)
+        ):
+            return False
+        return candidate.score >= scorer.found.ranking.bar(hit.kind) and all(
+            anchor.terms <= hit.terms for anchor in question.anchors
+        )
     names = ([c for c in question.concepts if c.phrase.overlaps(each.phrase)] for each in scorer.found.named)
     holds_a_name = any(all(concept.found_in(hit.terms) for concept in name) for name in names)
     return holds_a_name and (hit.kind is Kind.EVENT or scorer.answers(hit) >= 0.6)
@@ -147,13 +181,15 @@ def _promising(scorer: Scorer, candidate: Scored) -> bool:
 
 def _by_subject(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour], only_linked: bool) -> float:
     """Its score as something that is named, linked to what is named, or speaks of it; else 0."""
-    if candidate.route is not Route.SEARCHED:
-        bare_name = candidate.route is Route.LINKED and memory.kind is Kind.ENTITY and not (memory.shown or links)
+    if candidate.basis is not Basis.SEARCHED:
+        bare_name = candidate.basis is Basis.LINKED and memory.kind is Kind.ENTITY and not (memory.shown or links)
         return 0 if bare_name and candidate.score < STRONG else candidate.score  # the seed's own line names it
     seeds = {seed.hit.id for seed in scorer.found.seeds if not scorer.found.is_the_asker(seed)}
     answers = scorer.answers(candidate.hit)
     if any(each.other.id in seeds for each in links):
-        wanted = memory.kind is not Kind.ENTITY and (answers >= 0.5 or candidate.score >= ENOUGH[memory.kind])
+        wanted = memory.kind is not Kind.ENTITY and (
+            answers >= 0.5 or candidate.score >= scorer.found.ranking.bar(memory.kind)
+        )
         return scorer.beside_a_seed(candidate.hit, answers) * wanted * 0.95
     if only_linked or not any(_speaks_of(memory, mention.phrase.text) for mention in scorer.found.named):
         return 0
@@ -171,7 +207,7 @@ def _fits(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbo
 def _relevant(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour]) -> bool:
     """Asked about one company, what is said of another is no answer, however alike it sounds."""
     question, mentions = scorer.question, scorer.found.named
-    if candidate.score < ENOUGH[memory.kind]:
+    if candidate.score < scorer.found.ranking.bar(memory.kind):
         return False
     if memory.kind in RECORDS:
         return not scorer.found.mentions
@@ -205,11 +241,3 @@ def _speaks_of(memory: Memory, name: str) -> bool:
     said = " ".join([memory.text, *memory.steps, *(str(memory.attributes.get(key, "")) for key in memory.shown)])
     terms = {term for passage in passages(memory) for term in passage.terms.split()}
     return name_key(name) in name_key(said, longest=None) and terms.issuperset(terms_of(name))
-
-
-def _standing(memory: Memory, moment: datetime) -> float:
-    """A little more for what is fresh, important, sure and still true. It orders near-ties and no more."""
-    days = abs((moment - memory.dated).days)
-    half_life = None if memory.open or memory.pinned else HALF_LIFE_DAYS.get(memory.kind)
-    freshness = 0.5 ** (days / half_life) if half_life else 1
-    return float((0.94 + 0.06 * freshness) * (0.91 + 0.03 * memory.importance) * (0.7 + 0.3 * memory.confidence))

@@ -1,18 +1,23 @@
 """What was said that bears on a question: what turns taught, what else they stated, and the asker's own memories."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 
 from graphmem.model.memory import Kind, Memory, Neighbour
+from graphmem.model.ranking import Route
 from graphmem.model.turns import Speaking
 from graphmem.model.vocabulary import PREFERENCE
+from graphmem.recall.asker import is_personal
 from graphmem.recall.gather import Candidates
 from graphmem.recall.lexicon import MANNER, commonness, says, terms_of
 from graphmem.recall.question import Question
 from graphmem.recall.quoting import excerpt, quotable
 from graphmem.recall.reading import content_terms
 from graphmem.recall.subjects import Bearing, Subjects
-from graphmem.recall.turns import PASSED_TO_THE_CONVERSATION, Matcher, Spoken, find_turns
+from graphmem.recall.trace import Dropped, Trace
+from graphmem.recall.turn_parts import TELLING, Matcher
+from graphmem.recall.turns import IN_GOOD_COMPANY, Spoken, find_turns, weighted
 from graphmem.store import search, talk
 from graphmem.store.gate import Gate
 from graphmem.store.search import Hit
@@ -31,14 +36,13 @@ MORE_IF_UNNAMED = 0.05  # the question names something of which it says nothing
 WORTH_LOADING = 0.45
 SHARE_OF_THE_BEST = 0.65
 SHARE_IF_A_SPEAKER_IS_NAMED = 0.5
+CLOSE_BEHIND = 0.8  # a turn that scores this share of the best needs no match of its own
 # Beside the best, a memory needs little match of its own, and a turn that taught nothing needs more.
 BESIDE_THE_BEST = 0.15
 BESIDE_THE_BEST_IF_QUOTED = 0.3
 RUNNERS_UP = 4  # the asker's own memories that are shown even if another is far ahead
 A_PROCEDURE_IS_ASKED_FOR = 0.1
-BRIDGING = 5  # a word that is less common than this ties two statements together
-BRIDGED = 0.45  # the share of its gap to the best that a statement so tied makes up
-OWN_PART = 0.5  # how far one statement is judged by its own words, and not by its turn's
+OWN_PART = 0.1  # how far one statement is judged by its own words, and not by its turn's
 _STATED = (Kind.RULE, Kind.FACT, Kind.PROCEDURE, Kind.EVENT)
 
 
@@ -52,6 +56,7 @@ class Heard:
     around: frozenset[str]  # the terms of its turn, of its speaker and of the turns before
     conversation: tuple[str, str] | None  # its space and id, if a turn led here
     links: list[Neighbour] = field(default_factory=list)
+    leading_up: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class _Lead:
     around: frozenset[str]
     conversation: tuple[str, str] | None = None
     quote: Memory | None = None
+    leading_up: str = ""
 
 
 @dataclass(frozen=True)
@@ -77,22 +83,42 @@ class Nominations:
     spoken: list[Spoken]
     taught: dict[str, Taught]
     own: list[Hit]
+    trace: Trace
 
 
-def nominate(gate: Gate, bearings: Bearings, question: Question, vector: bytes, limit: int) -> Nominations:
+def nominate(gate: Gate, bearings: Bearings, question: Question, embedding: Future[bytes], limit: int) -> Nominations:
     """It needs no names, so it can run while they are looked up."""
+    ranking, trace, vector = gate.caller.policy.ranking, Trace(), embedding.result()
     matcher, spoken = Matcher(question, vector, frozenset()), list[Spoken]()
-    if bearings.has_turns:
-        matcher, spoken = find_turns(gate, question, vector, limit)
-    spoken = [each for each in spoken if each.score >= WORTH_LOADING * spoken[0].score][: limit + max(5, limit // 4)]
+    if bearings.has_turns and ranking.uses(Route.TURN):
+        matcher, spoken = find_turns(gate, question, vector, limit, trace)
+    best = [each for each in spoken if each.score >= WORTH_LOADING * spoken[0].score][: limit + max(5, limit // 4)]
+    taught = talk.taught(gate, [each.hit.id for each in best])
+    best = [each for each in best if each.hit.id in taught]
     # Among all that a company knows, a person's own memories would seldom be nominated.
-    own = search.by_vector(_at_home(gate), vector, _STATED, OWN_CANDIDATES) if bearings.has_own else []
-    return Nominations(matcher, spoken, talk.taught(gate, [each.hit.id for each in spoken]), own)
+    is_wanted = bearings.has_own and ranking.uses(Route.OWN)
+    own = search.by_vector(_at_home(gate), vector, _STATED, OWN_CANDIDATES) if is_wanted else []
+    trace.nominate(Route.OWN, (hit.id for hit in own))
+    for each in best:
+        lessons = [hit.id for hit in taught[each.hit.id].lessons]
+        trace.nominate(Route.TURN, lessons)
+        for id_ in (each.hit.id, *lessons):
+            trace.parts.setdefault(id_, {f"turn.{x}": y for x, y in weighted(each.parts, ranking.turns).items()})
+    return Nominations(matcher, best, taught, own, trace)
 
 
 def listen(gate: Gate, nominated: Nominations, found: Candidates, kinds: Sequence[Kind], limit: int) -> Talk:
-    matcher, taught = nominated.matcher, nominated.taught
-    spoken = [each for each in nominated.spoken if each.hit.id in taught]
+    said = _listen(gate, nominated, found, kinds, limit)
+    heard, trace = {each.memory.id for each in said.heard}, found.trace
+    trace.join(nominated.trace)
+    taught = (id_ for id_, each in nominated.taught.items() if not heard.isdisjoint(hit.id for hit in each.lessons))
+    trace.sift(Dropped.LEARNED, taught, heard)
+    trace.sift(Dropped.WEAK_TALK, nominated.trace.routes.keys() - found.ids, heard)
+    return said
+
+
+def _listen(gate: Gate, nominated: Nominations, found: Candidates, kinds: Sequence[Kind], limit: int) -> Talk:
+    matcher, taught, spoken = nominated.matcher, nominated.taught, nominated.spoken
     subjects = Subjects(matcher.question, found, matcher.speakers)
     if set(kinds) == {Kind.TURN}:
         whole = [Heard(taught[x.hit.id].turn, x.match, x.score, _around(x), x.hit.place[:2]) for x in spoken]
@@ -116,11 +142,14 @@ def _leads(matcher: Matcher, spoken: Spoken, taught: Taught) -> Iterator[_Lead]:
     parts = [(_match(matcher, hit), hit.id, None) for hit in taught.lessons]
     if quote := _quote(matcher, spoken, taught):
         said = frozenset(terms(quote.text))
-        if not parts or matcher.words(said) > max(matcher.words(hit.terms) for hit in taught.lessons):
+        learned = frozenset[str]().union(*(hit.terms for hit in taught.lessons))
+        if not parts or matcher.words(said | learned) > matcher.words(learned):
             parts.append((matcher.match(said, spoken.hit.vector), quote.id, quote))
     for place, (match, id_, cut) in enumerate(sorted(parts, key=lambda each: (-each[0], each[1]))):
         score = spoken.score - (1 if place else OWN_PART) * max(0, spoken.match - match)
-        yield _Lead(id_, match, score * (0.8 if place else 1), _around(spoken), spoken.hit.place[:2], cut)
+        yield _Lead(
+            id_, match, score * (0.8 if place else 1), _around(spoken), spoken.hit.place[:2], cut, spoken.leading_up
+        )
 
 
 def _match(matcher: Matcher, hit: Hit) -> float:
@@ -135,7 +164,8 @@ def _quote(matcher: Matcher, spoken: Spoken, taught: Taught) -> Memory | None:
     asked_for = turn.speaker in matcher.speakers or says("you_said", matcher.question.text)
     if turn.role is Speaking.ASSISTANT and not asked_for:  # it may be repeating what it recalled long ago
         return None
-    text = excerpt(turn, quotable(turn, [hit.id for hit in taught.lessons], spoken.before))
+    holding = [hit.id for hit in taught.lessons]
+    text = excerpt(turn, quotable(turn, holding, spoken.before, asked_for=turn.speaker in matcher.speakers))
     return replace(turn, text=text) if text else None
 
 
@@ -145,7 +175,7 @@ def _around(spoken: Spoken) -> frozenset[str]:
 
 def _own(matcher: Matcher, hits: list[Hit]) -> list[_Lead]:
     matches = [(hit, _match(matcher, hit)) for hit in hits]
-    return [_Lead(hit.id, match, (1 + PASSED_TO_THE_CONVERSATION) * match, hit.terms) for hit, match in matches]
+    return [_Lead(hit.id, match, IN_GOOD_COMPANY * match, hit.terms) for hit, match in matches]
 
 
 def _manners(gate: Gate, found: Candidates) -> list[Heard]:
@@ -171,7 +201,7 @@ def _loaded(gate: Gate, found: Candidates, leads: list[_Lead], limit: int) -> li
     memories = gate.memories(each.id for each in top if not each.quote)
     links = found.identities.outgoing(memories)
     return [
-        Heard(memory, each.match, each.score, each.around, each.conversation, links.get(each.id, []))
+        Heard(memory, each.match, each.score, each.around, each.conversation, links.get(each.id, []), each.leading_up)
         for each in top
         if (memory := each.quote or memories.get(each.id))
     ]
@@ -181,13 +211,18 @@ def _admitted(heard: list[Heard], subjects: Subjects, *, only_turns: bool = Fals
     """If any is good enough, all that come near the best."""
     bearings = [(each, subjects.bearing(each.memory, each.links, each.around)) for each in heard]
     fitting = [(each, bearing) for each, bearing in bearings if only_turns or bearing is not Bearing.ELSEWHERE]
-    good = [x for x, bearing in fitting if x.match >= _needed(x.memory, bearing, subjects, only_turns=only_turns)]
+    caution = subjects.found.ranking.caution
+    good = [x for x, at in fitting if x.match >= caution * _needed(x.memory, at, subjects, only_turns=only_turns)]
     if not good:
         return []
     first = max(good, key=lambda each: each.score)
     best = first.score
     if not subjects.speakers:
-        fitting = [(_bridged(each, first, subjects.question), bearing) for each, bearing in fitting]
+        fitting = [
+            (_with_enough_match(each) if tied else each, bearing)
+            for each, bearing in bearings
+            if (tied := _is_tied(each, first, bearing, subjects)) or only_turns or bearing is not Bearing.ELSEWHERE
+        ]
     if subjects.speakers or only_turns:
         return [each for each, _ in fitting if each.score >= SHARE_IF_A_SPEAKER_IS_NAMED * best]
     own = [x for x, _ in fitting if x.memory.kind is not Kind.TURN and subjects.found.asker.owns(x.memory)]
@@ -196,19 +231,25 @@ def _admitted(heard: list[Heard], subjects: Subjects, *, only_turns: bool = Fals
     return [
         each
         for each, _ in fitting
-        if each.memory.id in leading or (each.score >= SHARE_OF_THE_BEST * best and each.match >= _least(each.memory))
+        if each.memory.id in leading
+        or (each.score >= SHARE_OF_THE_BEST * best and each.match >= _least(each.memory))
+        or (each.score >= CLOSE_BEHIND * best and each.conversation and not _is_outside(each.memory))
     ]
 
 
-def _bridged(heard: Heard, first: Heard, question: Question) -> Heard:
-    """ "My uncle is 50" leads to what else its conversation says of the uncle."""
+def _is_tied(heard: Heard, first: Heard, bearing: Bearing, subjects: Subjects) -> bool:
+    """ "My uncle is 50" leads to what else its conversation says of the uncle, whatever names are in that."""
     if heard is first or not heard.conversation or heard.conversation != first.conversation:
-        return heard
-    shared = (content_terms(heard.memory.text) & content_terms(first.memory.text)).difference(question.terms)
-    if not any(commonness(term) < BRIDGING for term in shared):
-        return heard
-    gap = max(0, first.score - heard.score)
-    return replace(heard, score=heard.score + BRIDGED * gap, match=max(heard.match, BESIDE_THE_BEST_IF_QUOTED))
+        return False
+    personal = all(is_personal(x.memory) and not subjects.found.asker.subjects(x.links) for x in (heard, first))
+    if bearing is Bearing.ELSEWHERE and not (personal and heard.memory.speaker == first.memory.speaker):
+        return False
+    shared = (content_terms(heard.memory.text) & content_terms(first.memory.text)).difference(subjects.question.terms)
+    return any(commonness(term) < TELLING for term in shared)
+
+
+def _with_enough_match(heard: Heard) -> Heard:
+    return replace(heard, match=max(heard.match, BESIDE_THE_BEST_IF_QUOTED))
 
 
 def _needed(memory: Memory, bearing: Bearing, subjects: Subjects, *, only_turns: bool) -> float:

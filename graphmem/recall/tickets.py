@@ -9,7 +9,7 @@ from graphmem.recall.gather import Candidates
 from graphmem.recall.lexicon import says
 from graphmem.recall.question import Question
 from graphmem.recall.subjects import Sort, sort_of
-from graphmem.recall.turns import Matcher
+from graphmem.recall.turn_parts import Matcher
 from graphmem.store import search, talk
 from graphmem.store.gate import Gate
 from graphmem.store.search import Hit

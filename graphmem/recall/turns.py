@@ -1,127 +1,80 @@
-"""Finds the turns that bear on a question. Neighbours share their scores, as a turn seldom stands alone."""
+"""Finds the turns that bear on a question. A turn seldom stands alone, so its neighbours count too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
-from functools import cached_property, lru_cache
 
-from graphmem.recall.lexicon import ANYONE, Terms, related, terms_of
-from graphmem.recall.question import Concept, Question, weight_found
-from graphmem.recall.rank import LONGEST_QUESTION, VAGUENESS
+from graphmem.model.ranking import Route, TurnWeights
+from graphmem.recall.question import Question
+from graphmem.recall.trace import Trace
+from graphmem.recall.turn_parts import STEPS, Field, Matcher, Read, moved, names, read_turn
 from graphmem.store import talk
 from graphmem.store.gate import Gate
 from graphmem.store.talk import Place, TurnHit
-from graphmem.text.embedder import cosine
-from graphmem.text.terms import name_key, pieces, terms
+from graphmem.text.dates.periods import period_in
 
 CANDIDATES = 30  # from each index
-MOST_SPREADING = 8  # the best turns, whose neighbours are read
-MEANING = 0.6  # what closeness in meaning counts, beside the share of the question's words
-RELATED = 0.6  # what another word of the same topic counts
-PASSED_ON = {1: 0.3, 2: 0.3, -1: 0.3, -2: 0.2}  # by how many turns later
-PASSED_TO_ITS_ANSWER = 0.6
-PASSED_TO_THE_CONVERSATION = 0.4
+MOST_SPREADING = 10  # the best turns, whose neighbours are read
+IN_GOOD_COMPANY = 1.4  # the best turn's score is its match times this, and what a named speaker adds
 NAMED_SPEAKER = 0.4
-NAMED_DATE = 2  # what a word counts if it is in the turn's date
-_DAY = 86_400_000_000  # in ticks
-
-
-@dataclass(frozen=True)
-class Matcher:
-    """How well words and a vector answer the question."""
-
-    question: Question
-    vector: bytes
-    speakers: frozenset[str]  # those whom it names
-
-    @cached_property
-    def concepts(self) -> list[Concept]:
-        names = {key for speaker in self.speakers for key in _names(speaker)}
-        return [each for each in self.question.concepts if name_key(each.phrase.text) not in names]
-
-    @cached_property
-    def without_names(self) -> "Matcher":
-        """A rule on writing emails does not name whom this one is for."""
-        concepts = self.question.besides(each.phrase for each in self.question.anchors)
-        return replace(self, question=replace(self.question, concepts=concepts))
-
-    @cached_property
-    def _topics(self) -> list[tuple[Concept, list[Terms]]]:
-        return [(each, topic) for each in self.concepts if (topic := related(each.wordings))]
-
-    @cached_property
-    def _whole(self) -> float:
-        return min(LONGEST_QUESTION, sum(each.weight for each in self.concepts)) + VAGUENESS
-
-    def words(self, held: frozenset[str]) -> float:
-        near = [each for each, topic in self._topics if not each.found_in(held) and any(map(held.issuperset, topic))]
-        return (weight_found(self.concepts, held) + RELATED * sum(each.weight for each in near)) / self._whole
-
-    def match(self, held: frozenset[str], vector: bytes | None) -> float:
-        return self.words(held) + MEANING * (max(0.0, cosine(self.vector, vector)) if vector else 0)
-
-    def circumstances(self, turn: TurnHit) -> float:
-        """What the question says of who spoke, and when."""
-        dated = self.words(turn.terms | _date_terms(turn.dated // _DAY)) - self.words(turn.terms)
-        return NAMED_SPEAKER * (turn.speaker in self.speakers) + NAMED_DATE * dated
+SPAN = 14  # a turn whose weighted parts are this much below the best's scores 0
 
 
 @dataclass(frozen=True)
 class Spoken:
     hit: TurnHit
     match: float  # of its own words
-    score: float
+    parts: dict[str, float]
     before: frozenset[str]  # the terms of the two turns before it, where they were read
+    leading_up: str  # the end of the turn before it, likewise
+    score: float = 0
 
 
-def find_turns(gate: Gate, question: Question, vector: bytes, limit: int) -> tuple[Matcher, list[Spoken]]:
+def find_turns(gate: Gate, question: Question, vector: bytes, limit: int, trace: Trace) -> tuple[Matcher, list[Spoken]]:
     """Best first."""
-    hits = talk.matching_turns(gate, question.terms, vector, max(CANDIDATES, limit))
+    ranking, period = gate.caller.policy.ranking, period_in(question.text[:500], gate.moment.date())
+    terms, meaning = question.terms if ranking.uses(Route.KEYWORD) else [], ranking.uses(Route.VECTOR)
+    dated = period if period and not period.yearless else None
+    hits = talk.matching_turns(gate, terms, vector if meaning else None, max(CANDIDATES, limit), dated)
     matcher = Matcher(question, vector, _named_speakers(question, hits))
-    matched = _matched(matcher, hits)
-    ranked = sorted(matched.values(), key=lambda x: (-x[1] - matcher.circumstances(x[0]), x[0].id))
-    best = {hit.place: (hit, match) for hit, match in ranked[:MOST_SPREADING]}
-    nearby = {_moved(place, step) for place in best for step in PASSED_ON}
-    matched |= _matched(matcher, talk.turns_at(gate, sorted(x for x in nearby - matched.keys() if x[2] > 0)))
-    spoken = []
-    for place, (hit, match) in matched.items():
-        earlier = [matched[each][0].terms for step in (-1, -2) if (each := _moved(place, step)) in matched]
-        score = match + matcher.circumstances(hit) + _passed_to(place, best)
-        spoken.append(Spoken(hit, match, score, frozenset().union(*earlier)))
-    return matcher, sorted(spoken, key=lambda each: (-each.score, each.hit.id))
+    if not (field := Field(matcher, period, _read(matcher, hits))).turns:
+        return matcher, []
+    best = sorted(field.turns.values(), key=lambda each: (-field.standing(each), each.hit.id))[:MOST_SPREADING]
+    places = {moved(each.hit.place, step) for each in best for step in STEPS} - field.turns.keys()
+    nearby = talk.turns_at(gate, sorted(x for x in places if x[2] > 0 and ranking.uses(Route.NEARBY_TURN)))
+    field = replace(field, turns=field.turns | _read(matcher, nearby))
+    trace.nominate(Route.TURN, (hit.id for hit in hits))
+    trace.nominate(Route.NEARBY_TURN, (hit.id for hit in nearby))
+    spoken = [_spoken(field, each) for each in field.turns.values()]
+    return matcher, _ranked(spoken, ranking.turns)
 
 
-def _matched(matcher: Matcher, hits: Iterable[TurnHit]) -> dict[Place, tuple[TurnHit, float]]:
-    """Each turn by its best passage, which also holds the speaker's name."""
-    scored = [(hit, matcher.match(hit.terms.difference(terms_of(hit.speaker)), hit.vector)) for hit in hits]
-    return {hit.place: (hit, match) for hit, match in sorted(scored, key=lambda each: each[1])}
+def _ranked(spoken: list[Spoken], weights: TurnWeights) -> list[Spoken]:
+    """The weights decide the order. How well the best matches decides the scale."""
+    sums = {each.hit.id: sum(weighted(each.parts, weights).values()) for each in spoken}
+    top = max(sums.values(), default=0)
+    best = max((IN_GOOD_COMPANY * x.match + NAMED_SPEAKER * x.parts["speaker"] for x in spoken), default=0)
+    scored = [replace(each, score=best * max(0, 1 - (top - sums[each.hit.id]) / SPAN)) for each in spoken]
+    return sorted(scored, key=lambda each: (-sums[each.hit.id], each.hit.id))
 
 
-def _passed_to(place: Place, best: dict[Place, tuple[TurnHit, float]]) -> float:
-    same = [(hit, match) for hit, match in best.values() if hit.place[:2] == place[:2]]
-    nearby = max((match * _share(hit, place[2] - hit.place[2]) for hit, match in same), default=0)
-    return nearby + PASSED_TO_THE_CONVERSATION * max((match for _, match in same), default=0)
+def weighted(parts: Mapping[str, float], weights: TurnWeights) -> dict[str, float]:
+    factors = vars(weights)
+    return {name: factors[name] * value for name, value in parts.items() if value}
 
 
-def _share(turn: TurnHit, step: int) -> float:
-    asks = "?" in turn.ending or "？" in turn.ending
-    return PASSED_TO_ITS_ANSWER if asks and step == 1 else PASSED_ON.get(step, 0)
+def _read(matcher: Matcher, hits: Iterable[TurnHit]) -> dict[Place, Read]:
+    """Each turn by its best passage."""
+    turns = sorted((read_turn(matcher, hit) for hit in hits), key=lambda each: (each.match, each.hit.id))
+    return {each.hit.place: each for each in turns}
 
 
-def _moved(place: Place, step: int) -> Place:
-    return place[0], place[1], place[2] + step
+def _spoken(field: Field, turn: Read) -> Spoken:
+    last, earlier = (field.turns.get(moved(turn.hit.place, step)) for step in (-1, -2))
+    before = frozenset[str]().union(*(each.hit.terms for each in (last, earlier) if each))
+    leading_up = f"{last.hit.speaker}: {last.hit.ending} " if last else ""
+    return Spoken(turn.hit, turn.match, field.parts(turn), before, leading_up)
 
 
 def _named_speakers(question: Question, hits: list[TurnHit]) -> frozenset[str]:
-    asked = {name_key(each.phrase.text) for each in question.concepts}
-    return frozenset(speaker for speaker in {hit.speaker for hit in hits} if not asked.isdisjoint(_names(speaker)))
-
-
-def _names(speaker: str) -> set[str]:
-    return {name_key(speaker), *pieces(speaker)} - ANYONE
-
-
-@lru_cache(maxsize=4096)
-def _date_terms(day: int) -> frozenset[str]:
-    date = datetime.fromtimestamp(0, UTC) + timedelta(days=day)
-    return frozenset(terms(f"{date:%B} {date.day} {date.year} {date.date()}"))
+    speakers = {hit.speaker for hit in hits}
+    return frozenset(each for each in speakers if any(names(concept, each) for concept in question.concepts))

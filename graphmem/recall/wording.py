@@ -46,6 +46,8 @@ class Wording:
     def line(self, memory: Memory, detail: Detail) -> str:
         line, rival = self._line(memory, detail), self.chosen.disputed.get(memory.id)
         caveats = [*([_objection(memory, rival)] if rival else []), *self._doubts(memory)]
+        if (reports := self.chosen.reports.get(memory.id)) and reports.discredited:
+            caveats.append(f"Reported wrong by {reports.wrong} who recalled it.")
         return " ".join([line + "." * (line[-1] not in ").。!！"), *caveats]) if caveats else line
 
     def _doubts(self, memory: Memory) -> list[str]:
@@ -114,6 +116,7 @@ class Wording:
         gone = memory.deleted_at and memory.deleted_at <= self.moment
         values = {words(key): texts for key in memory.shown if (texts := self._values(memory, key))}
         asked = {label for label, texts in values.items() if self._bearing(" ".join([label, *texts]))}
+        asked.update(words(key) for x in self.chosen.findings if memory.id in x.members for key in x.fields)
         wanted = asked.union([label for label in values if label not in asked][: detail.fields])
         return [f"deleted at its source on {spell(memory.deleted_at)}"] * bool(gone) + [
             f"{label} " + " or ".join(self._excerpt(x, detail.field_characters) + by for x, by in texts.items())
@@ -205,6 +208,8 @@ def doubt(mention: Mention) -> str:
     name = mention.phrase.text + ")" * (mention.phrase.text.count("(") - mention.phrase.text.count(")"))
     if mention.implied:
         return f'"{name}" may be any of: {listed}.'
+    if mention.misspelt:
+        return f'No record is called "{name}". It is taken to be a misspelling of {listed}.'
     if mention.total == 1:
         return f'"{name}" may be {listed}, or someone unknown.'
     return f'"{name}" matches {mention.total} separate records: {listed}.'

@@ -51,7 +51,7 @@ class WorkingMemory:
         recalled = [entry.memory for entry in composer.context.entries]
         summarise(earlier, self.holding, recalled, question, lambda x: composer.fix(_quoted(EARLIER, x), budget))
         context = composer.context
-        return context if context.entries or context.doubts or self.wanted else Context()
+        return context if context.entries or context.findings or context.doubts or self.wanted else Context()
 
     def _fix_identity(self, composer: Composer) -> None:
         """The first may take all the room there is."""
@@ -74,13 +74,14 @@ def working_memory(gate: Gate, request: RecallRequest) -> WorkingMemory:
     task = find_task(gate, request.task) if request.task else None
     task = task if task and task.window()[1] > ticks(gate.moment) >= task.since else None
     shows_turns = request.working_memory and Kind.TURN in kinds
-    said = _turns(gate, request.conversation, MOST_TURNS if shows_turns else VERBATIM + 1) if bearings.has_turns else []
+    most = MOST_TURNS if shows_turns else VERBATIM + 1
+    said = latest_turns(gate, request.conversation, most) if bearings.has_turns else []
     taught = {x.memory for turn in said[:-VERBATIM] for x in turn.decisions if x.memory and shows_turns}
     holding = [x.id for x in gate.memories(taught).values() if x.window()[1] > ticks(now()) and not x.keeps_failing]
     return WorkingMemory(bearings, wanted, task, said, len(said) * shows_turns, frozenset(holding))
 
 
-def _turns(gate: Gate, conversation: str | None, limit: int) -> list[Memory]:
+def latest_turns(gate: Gate, conversation: str | None, limit: int) -> list[Memory]:
     thread = turns.find_thread(gate, conversation) if conversation else None
     kept = [x for x in (turns.latest(gate, thread, limit) if thread else []) if x.window()[1] > ticks(now())]
     return [turn for turn in kept if not gate.as_of or turn.dated <= gate.as_of]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from graphmem.model.caller import space_of
 from graphmem.model.changes import Revision
@@ -13,6 +13,7 @@ from graphmem.model.memory import Memory
 from graphmem.store.properties import memory_from
 from graphmem.store.queries import WRITE, Row, Run
 from graphmem.text.describe import passages
+from graphmem.text.embedder import Embedder
 from graphmem.text.names import names_of
 
 ENDED = "ended"
@@ -91,9 +92,10 @@ def derive(
     return list(waiting.values())
 
 
-def fill_vectors(run: Run, ids: list[str], embed: Embed) -> None:
+def fill_vectors(run: Run, ids: list[str], embedder: Embedder) -> None:
     memories = [memory_from(row["memory"]) for row in run(WRITE["unembedded"], ids=ids)]
-    run(WRITE["set_vectors"], rows=vector_rows(memories, cache(embed)))
+    embed = embedder.prepared(passage.gist for memory in memories for passage in passages(memory))
+    run(WRITE["set_vectors"], rows=vector_rows(memories, embed))
 
 
 def vector_rows(memories: list[Memory], embed: Embed) -> list[Row]:

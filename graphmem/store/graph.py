@@ -114,6 +114,10 @@ def rivals(gate: Gate, topics: Iterable[str]) -> list[Memory]:
     return gate.restored(row["memory"] for row in rows)
 
 
+def sample(gate: Gate, start: str, most_of_a_kind: int) -> list[Memory]:
+    return [memory_from(row["memory"]) for row in gate.ask("sample", start=start, limit=most_of_a_kind)]
+
+
 def counts(gate: Gate) -> tuple[dict[Kind, int], int]:
     """Memories by kind, and links."""
     row = gate.ask("stats")[0]

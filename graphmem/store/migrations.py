@@ -1,15 +1,18 @@
 """Brings a store to this release's format, through the numbered files in cypher/migrations/."""
 
+import random
+import time
 from pathlib import Path
 
 from neo4j.exceptions import ClientError
 
-from graphmem.model.errors import SetupError
+from graphmem.model.errors import SetupError, Unavailable
 from graphmem.shipped import CYPHER
 from graphmem.store.queries import SYSTEM, Run, parse
 from graphmem.text.embedder import MODEL
 
 MIGRATIONS = CYPHER / "migrations"
+TRIES = 5
 
 
 def current_format() -> int:
@@ -45,9 +48,14 @@ def _apply_all(run: Run, path: Path) -> None:
     run(SYSTEM["await_indexes"])
 
 
-def _apply(run: Run, statement: str) -> None:
+def _apply(run: Run, statement: str, tries: int = TRIES) -> None:
     try:
         run(statement)
+    except Unavailable:  # two processes that migrate at once can deadlock
+        if tries == 1:
+            raise
+        time.sleep(random.random())
+        _apply(run, statement, tries - 1)
     except ClientError as error:
         if "AlreadyExists" not in (error.code or ""):  # IF NOT EXISTS can lose a race with another process
             raise

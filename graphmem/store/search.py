@@ -4,12 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from graphmem.model.memory import Kind
+from graphmem.model.vocabulary import CLOSED_STATES
 from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
 from graphmem.store.lucene import searches
 from graphmem.store.queries import Row
 from graphmem.text.names import Naming
+from graphmem.text.terms import terms as terms_in
 
+_CLOSED_TERMS = sorted({term for state in CLOSED_STATES for term in terms_in(state) if len(term) > 1})
 Wanted = tuple[Sequence[Sequence[str]], float]  # the sets of terms of which any one will do, and its weight
 
 
@@ -75,6 +78,12 @@ def by_keyword(gate: Gate, terms: Iterable[str], kinds: Sequence[Kind], limit: i
 
 def by_vector(gate: Gate, vector: bytes, kinds: Sequence[Kind], limit: int) -> list[Hit]:
     return _hits(gate.ask("by_vector", vector=vector, kinds=list(kinds), limit=limit))
+
+
+def closed_events(gate: Gate, terms: Iterable[str], vector: bytes, limit: int) -> list[Hit]:
+    """By keyword and by vector."""
+    queries = [f"{each} +terms:({' '.join(_CLOSED_TERMS)})^0.1" for each in searches(gate, terms, [Kind.EVENT])]
+    return _hits(gate.ask("closed_events", searches=queries, vector=vector, limit=limit))
 
 
 def by_id(gate: Gate, ids: Sequence[str]) -> list[Hit]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
-from graphmem.model.clock import FOREVER, now, ticks
+from graphmem.model.clock import ALWAYS, FOREVER, instant, now, ticks
 from graphmem.model.memory import Kind, Memory, Stub
 from graphmem.model.turns import Speaking
 from graphmem.store.gate import Gate
@@ -11,8 +12,10 @@ from graphmem.store.lucene import searches
 from graphmem.store.properties import memory_from, stub_from
 from graphmem.store.queries import Row
 from graphmem.store.search import Hit, hit_from
+from graphmem.text.dates.periods import Period
 
 MOST_PINNED = 20
+SOON_AFTER = timedelta(days=10)
 
 Place = tuple[str, str, int]  # space, conversation, and place in it
 
@@ -62,9 +65,16 @@ def bearings(gate: Gate, own_scope: str | None) -> Bearings:
     return Bearings(row["has_turns"], row["has_own"], gate.restored(row["pinned"]))
 
 
-def matching_turns(gate: Gate, terms: Iterable[str], vector: bytes, limit: int) -> list[TurnHit]:
-    queries = searches(gate, terms, [Kind.TURN])
-    return _turns(gate.ask("matching_turns", searches=queries, vector=vector, limit=limit, **_clock(gate)))
+def matching_turns(
+    gate: Gate, terms: Iterable[str], vector: bytes | None, limit: int, period: Period | None
+) -> list[TurnHit]:
+    """With a period, also the closest of those that were said in it or soon after."""
+    queries, windows = searches(gate, terms, [Kind.TURN]), [[ALWAYS, ticks(gate.moment)]]
+    if period and period.first.year > 1 and period.end.year < 9999:
+        end = min(instant(period.end) + SOON_AFTER, gate.moment)
+        windows += [[ticks(instant(period.first)), ticks(end)]]
+    asked = {"searches": queries, "vector": vector, "windows": windows if vector else [], "limit": limit}
+    return _turns(gate.ask("matching_turns", **asked, **_clock(gate)))
 
 
 def turns_at(gate: Gate, places: Iterable[Place]) -> list[TurnHit]:

@@ -10,12 +10,12 @@ from graphmem.model.caller import Caller
 from graphmem.model.clock import now
 from graphmem.model.errors import NotFound
 from graphmem.model.memory import Authority, Memory
-from graphmem.model.usage import Used
+from graphmem.model.usage import Reports, Used
 from graphmem.store import audit
 from graphmem.store.database import Database
 from graphmem.store.gate import Gate
 from graphmem.store.properties import memory_from, native
-from graphmem.store.queries import SYSTEM
+from graphmem.store.queries import SYSTEM, Row
 
 AT_ONCE = 2000
 
@@ -37,10 +37,12 @@ class RecallRecord(BaseModel):
     tokens: int | None = None
 
 
-def record_recall(database: Database, caller: Caller, versions: Mapping[str, int], **details: object) -> str:
+def record_recall(
+    database: Database, caller: Caller, versions: Mapping[str, int], trace: Row | None, **details: object
+) -> str:
     """Written before the answer is given. Returns the record's id."""
     record = audit.entry(caller, "recall", versions, **details)
-    database.append(SYSTEM["record_recall"], audit=record)
+    database.append(SYSTEM["record_recall"], audit=record, trace=trace)
     return str(record["id"])
 
 
@@ -86,11 +88,16 @@ def authoritative_rules(gate: Gate) -> list[Memory]:
 def uses(gate: Gate, ids: Sequence[str]) -> list[Used]:
     """Oldest first."""
     found = [
-        Used(memory_from(row["memory"]), row["recalls"], native({"at": row["at"]})["at"], frozenset(row["subjects"]))
+        _used(row)
         for start in range(0, len(ids), AT_ONCE)
         for row in gate.ask("uses", ids=ids[start : start + AT_ONCE], tenant=gate.caller.tenant)
     ]
     return sorted(found, key=lambda each: (each.memory.recorded_at, each.memory.id))
+
+
+def _used(row: Row) -> Used:
+    at, subjects = native({"at": row["at"]})["at"], frozenset(row["subjects"])
+    return Used(memory_from(row["memory"]), row["recalls"], at, subjects, Reports(*row["reports"]))
 
 
 def derivatives(gate: Gate, ids: Iterable[str]) -> dict[str, list[tuple[Memory, str | None]]]:

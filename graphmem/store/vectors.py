@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from threading import Thread
 
@@ -95,5 +94,5 @@ def fill_slot(database: Database, embedder: Embedder, advance: Callable[[int], N
 def _vector_rows(run: Run, lacking: list[Row], embedder: Embedder) -> list[Row]:
     states = run(WRITE["all_states"], ids=sorted({row["memory"] for row in lacking}))
     gists = {digest(x.gist): x.gist for row in states for x in passages(memory_from(row["memory"]))}
-    stored = cache(embedder.stored)
+    stored = embedder.prepared(gists[row["gist"]] for row in lacking if row["gist"] in gists)
     return [row | {"vectors": stored(gists[row["gist"]])} for row in lacking if row["gist"] in gists]

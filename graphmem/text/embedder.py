@@ -1,45 +1,46 @@
 """Multilingual sentence vectors, as int8 bytes."""
 
-import os
-import re
-import subprocess
-import sys
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
-from filelock import FileLock
-from tokenizers import Tokenizer
+from numpy.typing import NDArray
 
-from graphmem.model.errors import SetupError
+from graphmem.text.gpu import gpu_encoder
+from graphmem.text.onnx_models import OnnxModel, converted
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+WORTH_A_GPU = 32  # texts
+_loading = Lock()
 
 
-class Embedder:
+class Embedder(OnnxModel):
     slot = "vector"  # the property of a passage that holds its vectors
 
-    def __init__(self, model: str, folder: Path) -> None:
-        self.model = model
-        os.environ.update(NO_TELEMETRY)
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # requests and jobs bring their own threads
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    def __init__(self, model: str, cache_folder: Path) -> None:
+        super().__init__(converted(cache_folder, model, "embedder"))
+        self.model, self.cache = model, cache_folder
 
     def embed(self, text: str) -> bytes:
-        """One text at a time: in a batch, int8 scaling would let each text shift the others' vectors."""
-        tokens = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-        vector = self._session.run(None, {"tokens": tokens})[0][0]
-        return bytes(np.round(vector * 127 / np.abs(vector).max()).astype(np.int8).tobytes())
+        return quantised(self.run(tokens=self.tokenizer.encode(text).ids))
 
     def stored(self, text: str) -> dict[str, bytes]:
         return {self.slot: self.embed(text)}
+
+    def prepared(self, texts: Iterable[str]) -> Callable[[str], dict[str, bytes]]:
+        """`stored` for these texts, each embedded once: all together if they are many and there is a GPU."""
+        distinct = list(dict.fromkeys(texts))
+        if len(distinct) < WORTH_A_GPU or not (encode := gpu_encoder(self.model)):
+            return cache(self.stored)
+        vectors = dict(zip(distinct, map(quantised, encode(distinct)), strict=True))
+        return lambda text: {self.slot: vectors[text]}
+
+
+def quantised(vector: NDArray[np.float32]) -> bytes:
+    return bytes(np.round(vector * 127 / np.abs(vector).max()).astype(np.int8).tobytes())
 
 
 def cosine(first: bytes, second: bytes) -> float:
@@ -49,31 +50,11 @@ def cosine(first: bytes, second: bytes) -> float:
 
 def load_embedder(cache_folder: Path, model: str = MODEL, slot: str = Embedder.slot) -> Embedder:
     """Return the process's embedder, downloading and converting the model on first use."""
-    cache_folder.mkdir(parents=True, exist_ok=True)
-    name = re.sub(r"[^\w-]", "_", model.removeprefix("sentence-transformers/"))
-    with FileLock(cache_folder / f"{name}.lock"):
-        embedder = copy(_load(model, cache_folder / f"{name}-int8"))
+    converted(cache_folder, model, "embedder")  # which may take a minute, and must not hold up the others
+    with _loading:
+        embedder = copy(_load(model, cache_folder))
     embedder.slot = slot
     return embedder
 
 
-@cache
-def _load(model: str, folder: Path) -> Embedder:
-    if not folder.exists():
-        _convert(model, folder)
-    return Embedder(model, folder)
-
-
-def _convert(model: str, folder: Path) -> None:
-    print("Fetching and converting the embedding model, once (about a minute)...", file=sys.stderr)
-    draft, log = folder.with_suffix(".partial"), folder.with_suffix(".log")
-    draft.mkdir(exist_ok=True)
-    with log.open("wb") as output:
-        command = [sys.executable, "-m", "graphmem.text.convert", model, str(draft)]
-        done = subprocess.run(command, env=os.environ | NO_TELEMETRY, stdout=output, stderr=output, check=False)
-    if done.returncode:
-        raise SetupError(
-            f"Could not prepare the model {model}: check that huggingface.co (or HF_ENDPOINT) can be reached "
-            f"and that 1.5 GB of disk is free, then run this again (details are in {log})."
-        )
-    draft.rename(folder)
+_load = cache(Embedder)

@@ -12,7 +12,7 @@ from graphmem.govern.packs import settle_expired
 from graphmem.learn.learner import Learner
 from graphmem.model.errors import Unavailable
 from graphmem.settings import Settings
-from graphmem.store import jobs, turns, usage
+from graphmem.store import jobs, traces, turns, usage
 from graphmem.store.database import Database
 from graphmem.store.derived import fill_vectors
 from graphmem.store.vectors import Embedders
@@ -41,6 +41,7 @@ def in_background(settings: Settings, database: Database, learner: Learner | Non
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
         "counting": (lambda: usage.count_uses(database) == usage.AT_ONCE, COUNT_SECONDS),
+        "traces": (lambda: traces.delete_expired(database), TIDY_SECONDS),
         "sealing": (lambda: auditing.seal_all(database), TIDY_SECONDS),
         "audit retention": (lambda: auditing.expire_all(database), RETENTION_SECONDS),
         "packs": (lambda: settle_expired(database), TIDY_SECONDS),
@@ -100,7 +101,7 @@ def _embed_one(database: Database, embedder: Embedder, spaces: list[str] | None)
     if not (job := jobs.lease(database, spaces)):
         return 0
     try:
-        fill_vectors(database.write, job.memories, embedder.stored)
+        fill_vectors(database.write, job.memories, embedder)
     except Exception as error:
         _log.warning("Job %s failed with %s, on attempt %d", job.id, type(error).__name__, job.attempts)
         jobs.fail(database, job, error)

@@ -5,7 +5,7 @@ import re
 from graphmem.learn.comparing.gist import NAME
 from graphmem.learn.comparing.pair import Pair, other_cases, weight
 from graphmem.learn.cues import says
-from graphmem.learn.numbers import numbers_in
+from graphmem.text.numbers import numbers_in
 from graphmem.text.terms import fold, name_key
 
 

@@ -35,7 +35,7 @@ class Names:
 
     def expect(self, texts: Iterable[str]) -> None:
         """Fetch what these texts could name, in one query."""
-        keys = {key for text in texts for key in _question(text).phrases().values()}
+        keys = {key for text in texts for key in _question(text).phrases.values()}
         search.named(self.gate, keys, MOST_NAMESAKES)
 
     def in_text(self, text: str) -> list[Named]:

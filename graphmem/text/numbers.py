@@ -7,7 +7,13 @@ _DIGITS = {each: place for place, each in enumerate("零一二三四五六七八
 _PLACES = {"十": 10, "百": 100, "千": 1000}
 _SCALES = {"k": 10**3, "m": 10**6, "万": 10**4, "亿": 10**8}
 _ENGLISH = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_WORDS = {word: place for place, word in enumerate(_ENGLISH)} | {"fifteen": 15, "twenty": 20, "thirty": 30}
+_WORDS = {word: place for place, word in enumerate(_ENGLISH)} | {
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "sixty": 60,
+    "ninety": 90,
+}
 _NUMBER = re.compile(
     rf"(\d+(?:,\d{{3}})*(?:\.\d+)?|[零一二两三四五六七八九十百千]+|\b(?:{'|'.join(_WORDS)})\b) ?([万亿]|[km](?![a-z]))?"
 )

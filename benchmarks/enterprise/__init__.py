@@ -1,0 +1,1 @@
+"""Enterprise questions over real exports and an invented estate."""

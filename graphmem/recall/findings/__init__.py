@@ -1,0 +1,151 @@
+"""Answers that are worked out from the graph: counts and lists, impact, chains of links, and precedents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from itertools import product
+
+from graphmem.model.memory import Kind, Memory
+from graphmem.model.ranking import Route
+from graphmem.recall.asker import own_records
+from graphmem.recall.finding import Finding
+from graphmem.recall.findings.chains import chains
+from graphmem.recall.findings.impact import Impact, asks_for_impact
+from graphmem.recall.findings.inquiry import TAKEN, Inquiry, Noun, Order, inquire, is_idle
+from graphmem.recall.findings.precedents import Precedents
+from graphmem.recall.findings.tally import Circle, Tally
+from graphmem.recall.findings.vocabulary import CUES, NEEDS, SERVES, SORTS
+from graphmem.recall.gather import Candidates, Seed
+from graphmem.recall.lexicon import says
+from graphmem.recall.question import Phrase, Question
+from graphmem.store import tallies
+from graphmem.store.gate import Gate
+from graphmem.text.embedder import Embedder
+
+MOST_SEEDS = 4
+SYSTEMS = ("application", "database", "server", "computer")
+
+
+def asks_for_a_tally(question: Question, found: Candidates, today: date) -> bool:
+    """As "how many tickets" and "their latest case" do, and "the latest on my ticket" does not."""
+    if not any(CUES[cue].search(question.text) for cue in ("count", "newest", "oldest", "priority")):
+        return False
+    inquiry = inquire(question, found.mentions, today)
+    return bool(inquiry.nouns) and inquiry.computes and not CUES["news"].search(question.text)
+
+
+@dataclass(frozen=True)
+class Investigation:
+    gate: Gate  # of one moment, so that what has ended is never counted
+    embedder: Embedder
+    question: Question
+    found: Candidates
+    latest: Sequence[Memory]  # the turns of the conversation
+
+    def findings(self) -> list[Finding]:
+        """Those of the first route that has any."""
+        inquiry = inquire(self.question, self.found.mentions, self.gate.moment.date())
+        routes: tuple[tuple[Route, Callable[[Inquiry], Iterator[Finding]]], ...] = (
+            (Route.PRECEDENT, self._precedents),
+            (Route.IMPACT, self._impact),
+            (Route.TALLY, self._tallies),
+            (Route.IMPACT, partial(self._further_off, sorts=SYSTEMS)),
+            (Route.CHAIN, self._chains),
+            (Route.IMPACT, partial(self._further_off, sorts=("organisation",))),
+        )
+        for route, find in routes:
+            with suppress(tallies.TooMany):
+                if inquiry.text and self.found.ranking.uses(route) and (findings := list(find(inquiry))):
+                    return self._named(findings)
+        return []
+
+    @property
+    def _seeds(self) -> list[Seed]:
+        return self.found.seeds[:MOST_SEEDS]
+
+    def _precedents(self, inquiry: Inquiry) -> Iterator[Finding]:
+        asks = all(CUES[cue].search(self.question.text) for cue in ("earlier", "remedy"))
+        if asks and not (inquiry.counts or inquiry.period or inquiry.open):
+            yield from Precedents(self.gate, self.embedder, self.question, self.found, self.latest).findings()
+
+    def _impact(self, inquiry: Inquiry) -> Iterator[Finding]:
+        if asks_for_impact(self.question):
+            # In "if db-01 has an outage" and "db-01故障", no ticket is asked for.
+            failure = CUES["failing"].search(self.question.text)
+            plain = failure and inquiry.open is None and not (inquiry.priorities or inquiry.period)
+            nouns = [each for each in inquiry.nouns if not (plain and each.sort is SORTS["ticket"])]
+            nouns = [each for each in nouns if not each.implied or not inquiry.outcome]  # "if we lose db-01"
+            inquiry = replace(inquiry, nouns=nouns, outcome=None)
+            for seed in self._things:
+                yield from Impact(self.gate, self.found.identities, self.question, inquiry).of(seed)
+
+    def _further_off(self, inquiry: Inquiry, sorts: tuple[str, ...]) -> Iterator[Finding]:
+        """In "the databases behind Billing", only that none is linked to it says that dependencies are meant."""
+        sort = inquiry.nouns[-1].sort if inquiry.nouns else None
+        if sort and sort.name in sorts and not inquiry.negated:
+            impact = Impact(self.gate, self.found.identities, self.question, replace(inquiry, nouns=inquiry.nouns[-1:]))
+            for seed in (each for each in self._things if not sort.has(each.hit.kind, each.hit.type)):
+                linked = (hit for group in self.found.groups if group.seed == seed.hit.id for hit in group.best)
+                if not any(sort.has(hit.kind, hit.type) for hit in linked):
+                    yield from impact.either_way(seed)
+
+    @property
+    def _things(self) -> list[Seed]:
+        """Those that anything depends on, or that depend on anything."""
+        linked = {group.seed for group in self.found.groups if group.link in (*NEEDS, *SERVES)}
+        return [each for each in self._seeds if each.hit.kind is Kind.ENTITY and each.hit.id in linked]
+
+    def _tallies(self, inquiry: Inquiry) -> Iterator[Finding]:
+        of_entities = bool(self._seeds) and all(each.hit.kind is Kind.ENTITY for each in self._seeds)
+        asks_for_news = (inquiry.period or inquiry.order is Order.NEWEST) and all(map(is_idle, inquiry.words))
+        if not inquiry.nouns and of_entities and asks_for_news:
+            inquiry = replace(inquiry, nouns=[Noun(Phrase("", 0, 0), SORTS["ticket"])], how_many=3)
+        elif CUES["news"].search(self.question.text) or self.found.meant_tickets:
+            return
+        if inquiry.nouns and (inquiry.computes or inquiry.lists) and not inquiry.negated:
+            findings = self._counted(inquiry)
+            if not findings and inquiry.nouns[-1].is_vague:
+                findings = self._counted(replace(inquiry, nouns=[replace(inquiry.nouns[-1], sort=SORTS["deal"])]))
+            yield from findings or self._by_value()
+
+    def _by_value(self) -> list[Finding]:
+        """ "Apple computers" have that maker, even if some record is called Apple."""
+        if len(self.found.named) != 1 or self.found.named[0].misspelt:
+            return []
+        inquiry = inquire(self.question, [], self.gate.moment.date())
+        found = inquiry.nouns and Tally(self.gate, self.found.identities, self.question, inquiry).of([])
+        return [found] if found and found.fields and found.total else []
+
+    def _counted(self, inquiry: Inquiry) -> list[Finding]:
+        tally = Tally(self.gate, self.found.identities, self.question, inquiry)
+        return list(filter(None, map(tally.of, self._circles(inquiry))))
+
+    def _circles(self, inquiry: Inquiry) -> list[Sequence[Circle]]:
+        """Names of one type are counted apart, and so are namesakes. Names of different types must all be met."""
+        unclear = [x for x in self.found.mentions if not any(seed.mention is x for seed in self._seeds)]
+        if unclear or len(self.found.seeds) > MOST_SEEDS:
+            return []
+        by_type: dict[str | None, list[Circle]] = {}
+        for seed in (each for each in self._seeds if not self.found.is_the_asker(each)):
+            circle = Circle(seed.hit.name, self.found.identities.members(seed.hit.id))
+            by_type.setdefault(seed.mention.candidates[0].type, []).append(circle)
+        if says("of_mine", self.question.text) and (not by_type or says("mine", self.question.text)):
+            by_type[""] = [Circle("the asker", own)] if (own := own_records(self.gate)) else []
+        return list(product(*by_type.values())) if by_type or self._is_of_everybody(inquiry) else []
+
+    def _is_of_everybody(self, inquiry: Inquiry) -> bool:
+        """A name that nothing bears, or a "they" that stands for nothing known, must never widen a count."""
+        elsewhere = [x for x in self.question.anchors if not any(x.phrase.overlaps(y.phrase) for y in inquiry.words)]
+        unknown = [x for x in elsewhere if TAKEN not in inquiry.text[x.phrase.start : x.phrase.end]]
+        asked_plainly = inquiry.computes or inquiry.words or len(self.question.concepts) == 1
+        return bool(asked_plainly) and not unknown and not says("pronoun", self.question.text.replace("IT", ""))
+
+    def _chains(self, _: Inquiry) -> Iterator[Finding]:
+        for seed in self._seeds[:2]:
+            yield from chains(self.gate, self.question, self.found, seed)
+
+    def _named(self, findings: list[Finding]) -> list[Finding]:
+        stubs = tallies.stubs(self.gate, list({id_ for each in findings for id_ in each.members}))
+        return [replace(each, stubs=[stubs[id_] for id_ in each.members if id_ in stubs]) for each in findings]

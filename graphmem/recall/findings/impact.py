@@ -1,0 +1,96 @@
+"""What a failure would reach, and what something depends on, over any number of links."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import networkx as nx
+
+from graphmem.model.ranking import Route
+from graphmem.recall.finding import MOST_NAMED, Finding
+from graphmem.recall.findings.inquiry import Inquiry
+from graphmem.recall.findings.tally import Circle, Tally
+from graphmem.recall.findings.vocabulary import CUES, NEEDS, SERVES
+from graphmem.recall.gather import Seed
+from graphmem.recall.identities import Identities
+from graphmem.recall.question import Question
+from graphmem.store import tallies
+from graphmem.store.gate import Gate
+
+MOST_REACHED = 50_000
+SHOWN = 3
+_LINKED_SORTS = ("organisation", "person", "team", "ticket", "change", "task", "deal")
+_OF_ITS_OWN = re.compile(r"upstream|上游|dependenc(y|ies)", re.IGNORECASE)
+
+
+def asks_for_impact(question: Question) -> bool:
+    return any(CUES[cue].search(question.text) for cue in ("failing", "depending"))
+
+
+@dataclass(frozen=True)
+class Impact:
+    gate: Gate
+    identities: Identities
+    question: Question
+    inquiry: Inquiry
+
+    def of(self, seed: Seed) -> Iterator[Finding]:
+        upstream = self._looks_upstream(seed)
+        reach = self._reach(seed, upstream)
+        found = self._of_the_sort(seed, reach, upstream)
+        yield from [found] if found else self._by_distance(seed.hit.name, reach, upstream)
+
+    def either_way(self, seed: Seed) -> Iterator[Finding]:
+        yield from filter(None, (self._of_the_sort(seed, self._reach(seed, up), up) for up in (False, True)))
+
+    def _reach(self, seed: Seed, upstream: bool) -> dict[str, int]:
+        steps = self._steps(self.identities.members(seed.hit.id), upstream)
+        return {id_: count for id_, count in steps.items() if count and (count == 1 or not self._directly)}
+
+    @property
+    def _directly(self) -> bool:
+        return bool(CUES["directly"].search(self.question.text))
+
+    def _of_the_sort(self, seed: Seed, reach: dict[str, int], upstream: bool) -> Finding | None:
+        """Systems are among what is reached. Customers, people and tickets may also be linked to that."""
+        if not reach or not self.inquiry.nouns:
+            return None
+        how, first = "directly" if self._directly else "directly or not", self.inquiry.nouns[0].sort
+        relation = f"needed, {how}, by" if upstream else f"depending, {how}, on"
+        linked = [*self.identities.members(seed.hit.id), *reach] if first and first.name in _LINKED_SORTS else []
+        circle = Circle(seed.hit.name, linked, list(reach), f"linked to what is {relation}" if linked else relation)
+        tally = Tally(self.gate, self.identities, self.question, replace(self.inquiry, words=[]), Route.IMPACT)
+        return (found := tally.of([circle])) and replace(found, shown=SHOWN)
+
+    def _looks_upstream(self, seed: Seed) -> bool:
+        """ "What does X depend on?" and "X依赖什么" do; "what depends on X?" does not."""
+        text = self.question.text
+        verb = CUES["depending"].search(text)
+        if not verb or CUES["failing"].search(text) or re.search(r"(?i)depend[ae]nts|被.{0,12}依赖", text):
+            return False
+        return bool(_OF_ITS_OWN.fullmatch(verb[0])) or seed.mention.phrase.start < verb.start()
+
+    def _steps(self, own: list[str], upstream: bool) -> dict[str, int]:
+        """How many links away each is. Merged records are no step apart."""
+        forward, backward = (NEEDS, SERVES) if upstream else (SERVES, NEEDS)
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(frontier := own)
+        while frontier:
+            known = set(graph)
+            steps = tallies.dependencies(self.gate, frontier, forward, backward)
+            self.identities.look_up(end for _, end, merged in steps if merged)
+            graph.add_edges_from((start, twin) for start, end, _ in steps for twin in self.identities.members(end))
+            if len(graph) > MOST_REACHED:
+                raise tallies.TooMany
+            frontier = sorted(set(graph) - known)
+        return {id_: count for count, layer in enumerate(nx.bfs_layers(graph, own)) for id_ in sorted(layer)}
+
+    def _by_distance(self, name: str, reach: dict[str, int], upstream: bool) -> Iterator[Finding]:
+        leads = [id_ for id_ in reach if id_ == min(self.identities.members(id_))]
+        near, far = ([id_ for id_ in leads if (reach[id_] == 1) is direct] for direct in (True, False))
+        if near:
+            statement = f"{len(near)} {'needed directly by' if upstream else 'depending directly on'} {name}"
+            yield Finding(Route.IMPACT, statement, len(near), near[:MOST_NAMED], SHOWN)
+        if far:
+            statement = f"{len(far)} more through those, {len(leads)} in all"
+            yield Finding(Route.IMPACT, statement, len(far), far[:MOST_NAMED], 0)

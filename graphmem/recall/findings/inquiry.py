@@ -1,0 +1,241 @@
+"""What a question asks to have counted, listed or put in order, and under which conditions."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from enum import StrEnum
+
+from graphmem.recall.findings.vocabulary import CUES, IDLE, PRIORITIES, SORTS, Sort, type_terms
+from graphmem.recall.lexicon import terms_of
+from graphmem.recall.mentions import Mention
+from graphmem.recall.question import Concept, Phrase, Question
+from graphmem.text.dates.periods import Period, period_in
+from graphmem.text.numbers import in_digits
+
+TAKEN = "\ufffc"  # stands for each character that has been understood
+LONGEST = 400  # characters; anything longer is a message, and no single question
+_FIGURE = re.compile(
+    r"[\d,.一二两三四五六七八九十百千]*[\d一二两三四五六七八九十百千] ?(million|thousand|[万亿]|[km]\b)?", re.I
+)
+_HOW_MANY = re.compile(
+    r" ?的?(\d{1,2}|two|three|four|five|six|ten|[一两三四五六七八九十])(?![\d年月a-z])[个张条笔家台次]?", re.I
+)
+_CLAUSE_END = re.compile(r"[.?!;,:] |[。？！；，]")
+_EMBEDDED = re.compile(r"\w (?=how many\b)", re.IGNORECASE)  # "Sales wants to know how many"
+_BESIDE = re.compile(r"\s*(named|called|number|no\.?|#|编号)?\s*", re.IGNORECASE)
+
+
+class Order(StrEnum):
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    GREATEST = "greatest"
+    LEAST = "least"
+
+
+@dataclass(frozen=True)
+class Noun:
+    phrase: Phrase
+    sort: Sort | None  # None: a word that may be a type of the customer's own
+    narrows: bool = False
+    implied: bool = False  # by a condition
+
+    @property
+    def is_vague(self) -> bool:
+        """It is said of tickets and of deals."""
+        return self.phrase.text in ("单", "单子")
+
+    def types(self, present: set[tuple[str, str | None]]) -> set[tuple[str, str | None]]:
+        """Those of the kinds and types that it stands for."""
+        fitting = {each for each in present if not self.sort or self.sort.has(*each)}
+        exact = {each for each in fitting if type_terms(each[1]).issuperset(terms_of(self.phrase.text))}
+        return exact if not self.sort or (self.narrows and exact) else fitting
+
+
+@dataclass(frozen=True)
+class Bound:
+    test: Callable[[float, float], bool]
+    words: str
+    figure: float
+
+
+@dataclass
+class Inquiry:
+    text: str  # with what has been understood struck out
+    nouns: list[Noun] = field(default_factory=list)  # those nearest to a name first, and what is asked for last
+    counts: bool = False
+    lists: bool = False
+    summing: str | None = None  # "sum" or "mean"
+    order: Order | None = None
+    how_many: int = 1  # of the first in that order
+    open: bool | None = None
+    outcome: str | None = None  # of a deal: "won" or "lost"
+    by_closing: bool = False  # the period is that in which they were closed
+    priorities: list[int] = field(default_factory=list)
+    period: Period | None = None
+    bounds: list[Bound] = field(default_factory=list)
+    negated: bool = False
+    words: list[Concept] = field(default_factory=list)  # that are left
+
+    @property
+    def has_conditions(self) -> bool:
+        return self.open is not None or bool(self.outcome or self.priorities or self.period or self.bounds)
+
+    @property
+    def computes(self) -> bool:
+        return bool(self.counts or self.summing or self.order or self.has_conditions)
+
+    def take(self, cue: str) -> list[re.Match[str]]:
+        found = list(CUES[cue].finditer(self.text))
+        for match in found:
+            self.strike(*match.span())
+        return found
+
+    def strike(self, start: int, end: int) -> None:
+        self.text = self.text[:start] + TAKEN * (end - start) + self.text[end:]
+
+
+def inquire(question: Question, mentions: Sequence[Mention], today: date) -> Inquiry:
+    inquiry = Inquiry(question.text if len(question.text) <= LONGEST else "")
+    if not inquiry.text:
+        return inquiry
+    for mention in mentions:
+        inquiry.strike(mention.phrase.start, mention.phrase.end)
+    inquiry.bounds = list(_bounds(inquiry))
+    if period := period_in(inquiry.text, today):
+        inquiry.period = period
+        inquiry.strike(*period.span)
+    implied = _conditions(inquiry)
+    nouns = [each for each in _nouns(inquiry) if not any(_labels(each, x, question.text) for x in mentions)]
+    nouns = [replace(x, sort=SORTS["deal"]) if inquiry.outcome and x.is_vague else x for x in nouns]
+    nouns += [each for each in implied if not any(x.sort is each.sort for x in nouns)]
+    asking = _cues(inquiry)
+    inquiry.words = [x for x in question.concepts if _is_left(x.phrase, inquiry.text)]
+    inquiry.nouns = _in_order(nouns or _own_noun(inquiry, asking), asking, mentions, question)
+    if inquiry.nouns:
+        _keep_to_its_clause(inquiry, question.text, asking)
+    return inquiry
+
+
+def _keep_to_its_clause(inquiry: Inquiry, text: str, asking: list[int]) -> None:
+    """What is said before or after the question sets no condition by its words."""
+    head = inquiry.nouns[-1].phrase
+    places = [head.start, *(each - 1 for each in asking if _is_one_sentence(text, each, head.start))]
+    breaks = [match.end() for match in _CLAUSE_END.finditer(text)]
+    clause = Phrase(
+        "",
+        max((each for each in breaks if each <= min(places)), default=0),
+        min((each for each in breaks if each > max(places)), default=len(text)),
+    )
+    if embedded := _EMBEDDED.search(text, clause.start, clause.end):
+        clause = replace(clause, start=min(embedded.end(), head.start))
+    inquiry.words = [each for each in inquiry.words if clause.overlaps(each.phrase)]
+    inquiry.nouns = [each for each in inquiry.nouns if clause.overlaps(each.phrase)]
+    inquiry.negated = bool(CUES["negation"].search(inquiry.text, clause.start, clause.end))
+    inquiry.lists |= head.text.lower().endswith(("s", "people"))
+
+
+def _is_one_sentence(text: str, *places: int) -> bool:
+    return not re.search(r"[.?!] |[。？！]", text[min(places) : max(places)])
+
+
+def is_idle(concept: Concept) -> bool:
+    return concept.phrase.text.lower() in IDLE or all(each in IDLE for each in concept.phrase.text)
+
+
+def _is_left(phrase: Phrase, text: str) -> bool:
+    return TAKEN not in text[phrase.start : phrase.end]
+
+
+def _bounds(inquiry: Inquiry) -> Iterator[Bound]:
+    ways = {"under": ((operator.lt, "under"), (operator.le, "at most"))}
+    ways["over"] = ((operator.gt, "over"), (operator.ge, "at least"))
+    for cue, (strict, inclusive) in ways.items():
+        for match in list(CUES[cue].finditer(inquiry.text)):
+            if figure := _FIGURE.match(inquiry.text, match.end()):
+                spelt = in_digits(figure[0].lower().replace("million", "m").replace("thousand", "k"))
+                if re.fullmatch(r"\d+(\.\d+)?", spelt := spelt.strip()):
+                    inquiry.strike(match.start(), figure.end())
+                    even = any(each.startswith(("at ", "至", "不", ">=", "<=")) for each in match.groups("") if each)
+                    yield Bound(*(inclusive if even else strict), float(spelt))
+
+
+def _conditions(inquiry: Inquiry) -> list[Noun]:
+    """Returns the nouns that they imply: "open P1s" are tickets, and "wins" are deals."""
+    outcomes = {cue: found for cue in ("won", "lost") if (found := inquiry.take(cue))}
+    inquiry.outcome = next(iter(outcomes)) if len(outcomes) == 1 else None
+    priorities = inquiry.take("priority")
+    said = (next(filter(None, match.groups())).lower() for match in priorities)
+    inquiry.priorities = sorted({PRIORITIES.get(each) or int(in_digits(each)) for each in said})
+    is_a_verb = re.compile(rf"\b(to|i|we|did (they|\w+|{TAKEN}+)) $", re.IGNORECASE).search
+    opened = [each for each in inquiry.take("open") if not is_a_verb(each.string, 0, each.start())]
+    closed = inquiry.take("closed")
+    inquiry.open = None if bool(opened) == bool(closed) else bool(opened)
+    begun = re.search(r"\b(opened|raised|created|reported|logged|filed)\b|创建|提交|新建|发生", inquiry.text, re.I)
+    inquiry.by_closing = inquiry.open is False and not begun
+    implying = {"ticket": priorities, "deal": [x for found in outcomes.values() for x in found if inquiry.outcome]}
+    return [
+        Noun(Phrase(x[0], *x.span()), SORTS[sort], implied=True) for sort, all_ in implying.items() for x in all_[:1]
+    ]
+
+
+def _cues(inquiry: Inquiry) -> list[int]:
+    """Returns where the words end that ask for a count or a list."""
+    for order in Order:
+        if (found := inquiry.take(order)) and not inquiry.order:
+            inquiry.order = order
+            if number := _HOW_MANY.match(inquiry.text, found[0].end()):
+                inquiry.how_many = max(1, int(in_digits(number[1].lower())))
+                inquiry.strike(*number.span())
+    if inquiry.take("recent") and not (inquiry.order or inquiry.period):
+        inquiry.order, inquiry.how_many = Order.NEWEST, 5
+    counting, listing = inquiry.take("count"), inquiry.take("list")
+    inquiry.summing = next((cue for cue in ("mean", "sum") if inquiry.take(cue)), None)
+    inquiry.counts, inquiry.lists = bool(counting), bool(listing)
+    return sorted(match.end() for match in counting or listing)
+
+
+def _nouns(inquiry: Inquiry) -> Iterator[Noun]:
+    """Of two in a row, as in "database servers" and "客户工单", the last is the noun."""
+    matches = [(match, sort) for sort in SORTS.values() for match in sort.nouns.finditer(inquiry.text)]
+    for match, sort in sorted(matches, key=lambda each: (each[0].start(), -each[0].end())):
+        following = match.end() + inquiry.text.startswith(" ", match.end())
+        described = not match[0].endswith("s") and any(other.start() == following for other, _ in matches)
+        if not described and _is_left(phrase := Phrase(match[0], *match.span()), inquiry.text):
+            inquiry.strike(*match.span())
+            yield Noun(phrase, sort, bool(match[1]))
+
+
+def _labels(noun: Noun, mention: Mention, text: str) -> bool:
+    """The "case" of "case 1046" only says what the name is."""
+    first, second = sorted((noun.phrase, mention.phrase), key=lambda each: each.start)
+    fits = noun.sort and any(noun.sort.has(hit.kind, hit.type) for hit in mention.candidates)
+    singular = not noun.phrase.text.lower().endswith("s")
+    return bool(fits and singular and _BESIDE.fullmatch(text, first.end, second.start))
+
+
+def _own_noun(inquiry: Inquiry, asking: list[int]) -> list[Noun]:
+    """The "products" of "how many products"."""
+    near = [x for x in inquiry.words if asking and 0 <= x.phrase.start - asking[0] < 25 and not is_idle(x)]
+    plurals = [x for x in near if x.phrase.text.endswith("s") or not x.phrase.text.isascii()]
+    if not (first := min(plurals, key=lambda each: each.phrase.start, default=None)):
+        return []
+    inquiry.words.remove(first)
+    return [Noun(first.phrase, None)]
+
+
+def _in_order(nouns: list[Noun], asking: list[int], mentions: Sequence[Mention], question: Question) -> list[Noun]:
+    """What is asked for follows "which" or "how many". Else it comes first in English, and last in Chinese."""
+    if not nouns:
+        return []
+    nouns = sorted(nouns, key=lambda each: each.phrase.start)
+    following = [each for each in nouns if asking and each.phrase.end >= asking[0]]
+    if question.is_chinese:
+        adjacent = following and "的" not in question.text[following[0].phrase.end : nouns[-1].phrase.start]
+        head = following[0] if adjacent else nouns[-1]
+    else:
+        head = (following or nouns)[0]
+    name = mentions[0].phrase.start if mentions else 0 if question.is_chinese else len(question.text)
+    others = {each.sort: each for each in nouns if each.sort is not head.sort}
+    return [*sorted(others.values(), key=lambda each: abs(each.phrase.start - name)), head]

@@ -1,0 +1,116 @@
+"""How was this fixed before? Closed tickets like the one that is named, described, or being talked about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from graphmem.model.memory import Kind, Memory
+from graphmem.model.ranking import Route
+from graphmem.model.turns import Speaking
+from graphmem.recall.finding import Finding
+from graphmem.recall.findings.vocabulary import RESOLUTIONS
+from graphmem.recall.gather import Candidates
+from graphmem.recall.lexicon import terms_of
+from graphmem.recall.question import Concept, Question, understand
+from graphmem.recall.turn_parts import Matcher
+from graphmem.store import search
+from graphmem.store.gate import Gate
+from graphmem.store.search import Hit
+from graphmem.text.embedder import Embedder
+from graphmem.text.terms import HAN_RUN, is_identifier
+
+CANDIDATES = 30  # from each index, and from each thing that is affected
+LOADED = 12
+MOST = 3
+MOST_TRIES = 3
+TURNS_BACK = 4
+ALIKE = 0.45
+TRANSLATED = 0.27  # for a ticket in another language, which shares no word
+SAME_THING = 0.15
+TELLS_HOW = 0.2
+NEAR_THE_BEST = 0.2
+DESCRIBED = 8  # in weight; a clause with less says little of a fault
+_CLAUSE_END = re.compile(r'[.?!;:]\s|[。？！；，："“”]')
+_ASKING = frozenset(
+    terms_of(
+        "fix fixed resolve resolution solve solution handle dealt deal sort happen seen occurred previous past earlier "
+        "time similar like precedent known issue problem incident ticket case worked work kind type sorted same "
+        "prior history usually remedy workaround use used customer report reporting "
+        "以前 之前 上次 上回 过去 以往 此前 历史 曾经 修 修好 修复 解决 处理 弄 搞 恢复 类似 相似 同样 "
+        "出现 发生 遇到 碰到 问题 故障 工单 事件 情况 这种 这类 办法 方法 方案 当时 处置 解决方案 解决办法 客户 反馈"
+    )
+)
+
+
+@dataclass(frozen=True)
+class Precedents:
+    gate: Gate
+    embedder: Embedder
+    question: Question
+    found: Candidates
+    latest: Sequence[Memory]  # the turns of the conversation
+
+    def findings(self) -> Iterator[Finding]:
+        ticket = next((x.hit for x in self.found.seeds if x.hit.kind is Kind.EVENT), None)
+        things = [x.hit.id for x in self.found.seeds if x.hit.kind is Kind.ENTITY and not self.found.is_the_asker(x)]
+        if ticket:
+            affected = (x for x in self.found.groups if x.seed == ticket.id and x.link == "AFFECTS")
+            things += [hit.id for group in affected for hit in group.best]
+        tries = [self._scores(each, things, ticket) for each in self._faults(ticket)]
+        scores = max(tries, key=lambda each: max(each.values(), default=0), default={})
+        loaded = self.gate.memories(sorted(scores, key=lambda id_: (-scores[id_], id_))[:LOADED]).values()
+        ranked = sorted(loaded, key=lambda each: (-round(scores[each.id], 2), -each.dated.timestamp(), each.id))
+        if best := [x.id for x in ranked if scores[x.id] >= scores[ranked[0].id] - NEAR_THE_BEST][:MOST]:
+            statement = "Closed before, and most alike" + (f" to {ticket.name.partition(' ')[0]}" if ticket else "")
+            types = frozenset((each.kind, each.type) for each in ranked)
+            yield Finding(Route.PRECEDENT, statement, len(best), best, rules_out=types, fields=tuple(RESOLUTIONS))
+
+    def _faults(self, ticket: Hit | None) -> list[Question]:
+        """The clauses that may say what went wrong, without the words that only ask."""
+        if ticket:
+            number, _, rest = ticket.name.partition(" ")
+            return [understand(rest if is_identifier(number) and rest else ticket.name)]
+        said = [x.text for x in self.latest[-TURNS_BACK:] if x.role is Speaking.USER and x.text != self.question.text]
+        own = _clauses(self.question, self.question.besides(each.phrase for each in self.found.mentions))
+        if said and not any(_weight(each) >= DESCRIBED for each in own):
+            own += _clauses(last := understand(said[-1][:1000]), last.concepts)
+        return sorted(own, key=_weight, reverse=True)[:MOST_TRIES]
+
+    def _scores(self, fault: Question, things: list[str], ticket: Hit | None) -> dict[str, float]:
+        matcher = Matcher(fault, self.embedder.embed(fault.text), frozenset())
+        near, sureness = self._beside(things, matcher), min(1, _weight(fault) / DESCRIBED)
+        return {
+            hit.id: sureness * score + SAME_THING * (hit.id in near) + TELLS_HOW * _tells_how(hit)
+            for hit in (*search.closed_events(self.gate, fault.terms, matcher.vector, CANDIDATES), *near.values())
+            if hit.open is False and not (ticket and hit.id == ticket.id) and (score := _likeness(matcher, hit))
+        }
+
+    def _beside(self, things: list[str], matcher: Matcher) -> dict[str, Hit]:
+        wanted = [*((x.wordings, x.weight) for x in matcher.question.concepts), ([["close"]], 10.0)]
+        seeds = {tuple(self.found.identities.members(id_)): wanted for id_ in things}
+        groups = search.neighbourhood(self.gate, seeds, [], CANDIDATES)
+        return {hit.id: hit for group in groups if group.kind is Kind.EVENT for hit in group.best}
+
+
+def _clauses(question: Question, concepts: list[Concept]) -> list[Question]:
+    clauses: dict[int, list[Concept]] = {}
+    for each in sorted((x for x in concepts if not _ASKING.issuperset(x.own)), key=lambda each: each.phrase.start):
+        clauses.setdefault(len(_CLAUSE_END.findall(question.text, 0, each.phrase.start)), []).append(each)
+    return [
+        replace(question, text=question.text[some[0].phrase.start : some[-1].phrase.end], concepts=some)
+        for some in clauses.values()
+    ]
+
+
+def _weight(fault: Question) -> float:
+    return sum(each.weight for each in fault.concepts)
+
+
+def _likeness(matcher: Matcher, hit: Hit) -> float:
+    match = matcher.match(hit.terms, hit.vector)
+    translated = bool(HAN_RUN.search(matcher.question.text)) != bool(HAN_RUN.search(hit.name))
+    return match * (match >= (TRANSLATED if translated else ALIKE))
+
+
+def _tells_how(hit: Hit) -> bool:
+    return any(hit.terms.issuperset(terms_of(key.replace("_", " "))) for key in RESOLUTIONS)
