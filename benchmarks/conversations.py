@@ -67,9 +67,8 @@ def measure(file: Path, k: int, tenant: str, rerank: bool) -> None:
                 times.append(1000 * reply.elapsed.total_seconds())
     for group, shares in sorted(found.items(), key=lambda each: (each[0].startswith(" "), each[0])):
         print(f"{group:18} recall@{k} {statistics.fmean(shares):.3f}  ({len(shares)} questions)")
-    print(
-        f"no context: {silent}; p50 {statistics.median(times):.0f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.0f} ms"
-    )
+    cuts = statistics.quantiles(times, n=100)
+    print(f"no context: {silent}; p50 {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms")
 
 
 def _post(http: httpx.Client, history: dict, headers: dict) -> None:

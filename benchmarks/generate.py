@@ -55,8 +55,9 @@ class Company:
         self.random = random.Random(seed)
         self._taken: set[str] = set()
 
-    def exports(self, size: int) -> dict[str, list[Record]]:
-        numbers = {name: range(round(size * share)) for name, share in SHARES.items()}
+    def exports(self, size: int, hub: int = 0) -> dict[str, list[Record]]:
+        """The first account has `hub` further cases, which count towards the size."""
+        numbers = {name: range(round((size - hub) * share)) for name, share in SHARES.items()}
         accounts = [self.account(n) for n in numbers["Account"]]
         contacts = [self.contact(n, self.skewed(accounts)) for n in numbers["Contact"]]
         hosts = [self.host(n) for n in numbers["cmdb_ci"]]
@@ -65,7 +66,8 @@ class Company:
             "Account": accounts,
             "Contact": contacts,
             "Opportunity": [self.deal(n, self.skewed(accounts)) for n in numbers["Opportunity"]],
-            "Case": [self.case(n, self.random.choice(contacts)) for n in numbers["Case"]],
+            "Case": [self.case(n, self.random.choice(contacts)) for n in numbers["Case"]]
+            + [self.case(size + n, {"AccountId": accounts[0]["Id"], "Id": ""}) for n in range(hub)],
             "cmdb_ci": hosts,
             "cmdb_rel_ci": [self.dependency(host, hosts[:n]) for n, host in enumerate(hosts) if n],
             "incident": [self.incident(n, self.skewed(hosts), staff) for n in numbers["incident"]],
@@ -193,9 +195,9 @@ def _us_date(moment: datetime) -> str:
     return f"{moment.month}/{moment.day}/{moment.year}"
 
 
-def generate(folder: Path, size: int, seed: int) -> None:
+def generate(folder: Path, size: int, seed: int, hub: int = 0) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, records in Company(seed).exports(size).items():
+    for name, records in Company(seed).exports(size, hub).items():
         with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, list(records[0]))
             writer.writeheader()
@@ -207,4 +209,5 @@ if __name__ == "__main__":
     options.add_argument("folder", type=Path)
     options.add_argument("--size", type=int, default=3000, help="how many records in all")
     options.add_argument("--seed", type=int, default=1)
+    options.add_argument("--hub", type=int, default=0, help="how many of them are cases of the first account")
     generate(**vars(options.parse_args()))

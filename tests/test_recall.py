@@ -195,7 +195,10 @@ def test_a_list_that_fills_the_budget_still_says_that_it_is_cut(world, ana):
     cases = [f"5000000000{n:05},{n:08},Brake fault on wagon {n},New,001000000000002" for n in range(60)]
     world.load(ACCOUNTS, "\n".join(["Id,CaseNumber,Subject,Status,AccountId", *cases]))
     for budget in range(250, 350, 10):
-        assert "In all 60 events" in ana.context("Which brake faults has Inland Rail had?", budget=budget)
+        assert "In all 60 events" in ana.context("Inland Rail brake trouble", budget=budget)
+        assert re.search(
+            r"60 cases .*, \+\d+ more", ana.context("Which brake faults has Inland Rail had?", budget=budget)
+        )
 
 
 def test_superseded_values_show_only_when_the_past_is_asked_about(ana):

@@ -95,7 +95,7 @@ class Ranking(Body):
         description="Of the budget and the limit, past which a group waits until the others have had their turn.",
     )
     turns: TurnWeights = TurnWeights()
-    rerank: Share = Field(default=0.25, description="What the cross-encoder counts, where a recall asks for it.")
+    rerank: Share = Field(default=0.08, description="What the cross-encoder counts, where a recall asks for it.")
 
     @field_validator("enough", "linked", "half_life_days", "shares")
     @classmethod

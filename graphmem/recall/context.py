@@ -14,7 +14,7 @@ from graphmem.text.describe import spell, words
 from graphmem.text.tokens import count_tokens
 
 FINDINGS, UNSURE = "Findings", "Unsure"
-FOR_FINDINGS = 0.7  # the share of the room that their lists of names may take
+FOR_A_WHOLE_LIST, FOR_A_CUT_LIST = 0.75, 0.3  # the share of the room left that a finding's names may take
 IDENTITY, TASK, EARLIER, LATEST = "Identity", "Task", "Earlier in this conversation", "Last turns"
 HEADINGS = {
     Kind.RULE: "Rules",
@@ -103,12 +103,12 @@ class Composer:
 
     def _add_findings(self) -> None:
         """A list that is too long loses its last names, and keeps its count."""
-        findings = self.wording.chosen.findings
-        most = self.spent + int(FOR_FINDINGS * (self.budget - self.spent))
-        for place, finding in enumerate(findings, 1):
-            count, kept = len(finding.stubs), 20 * (len(findings) - place)
-            while not self._try(self._with_finding(finding.line(count)), most - kept if count else None) and count:
-                count = int(0.85 * count)
+        for finding in self.wording.chosen.findings:
+            spent, count = self.spent, len(finding.stubs)
+            whole, cut = (spent + int(share * (self.budget - spent)) for share in (FOR_A_WHOLE_LIST, FOR_A_CUT_LIST))
+            most = whole if count == finding.total else cut
+            while not self._try(self._with_finding(finding.line(count)), most if count else None) and count:
+                count, most = int(0.7 * count), cut
 
     def _with_finding(self, line: str) -> Context:
         return replace(self.context, findings=(*self.context.findings, neutralised(line)))

@@ -7,7 +7,7 @@ from graphmem.model.memory import Kind
 from graphmem.model.ranking import Route
 from graphmem.recall.conflicts import settle_conflicts
 from graphmem.recall.evidence import with_evidence
-from graphmem.recall.findings import Investigation, asks_for_a_tally
+from graphmem.recall.findings import Investigation, asks_for_a_tally, asks_of_records
 from graphmem.recall.followups import TURNS_BACK, completed, may_lean_back
 from graphmem.recall.gather import Candidates, beside, gather, with_implied
 from graphmem.recall.identities import Identities
@@ -68,7 +68,7 @@ def _gathered(
     scorer = Scorer(question, gather(gate, question, vector, request, trace))
     (working, nominated), talk = talked.result(), Talk()
     if nominated:
-        found = scorer.without_chance_names().found
+        found = scorer.found if asks_of_records(question) else scorer.without_chance_names().found
         talk = listen(gate, nominated, found, request.kinds or list(Kind), request.limit)
         counting = asks_for_a_tally(question, found, gate.moment.date())
         references = References(gate, question, found, talk, working.turns, counting)

@@ -53,8 +53,8 @@ class Population:
     members: list[Member] = field(default_factory=list)
 
 
-class TooMany(Exception):
-    """There is no count, rather than one from a sample."""
+class Uncountable(Exception):
+    """There are too many, or their states at the time are unknown. No count is better than a wrong one."""
 
 
 def linked_to(gate: Gate, ids: Collection[str], sieve: Sieve) -> Population:
@@ -94,7 +94,7 @@ def _population(gate: Gate, sieve: Sieve, source: str, **given: list[str]) -> Po
     }
     (row,) = gate.ask("countable", source=source, **{"ids": [], "searches": []} | given, **parameters)
     if row["too_many"]:
-        raise TooMany
+        raise Uncountable
     members = [Member._make([*each[:-1], {key: _value(x) for key, x in each[-1]}]) for each in row["members"]]
     if gate.as_of:
         then = gate.memories(each.id for each in members)
@@ -107,6 +107,8 @@ def _value(sent: Any) -> Any:
 
 
 def _as_it_was(member: Member, memory: Memory, sieve: Sieve) -> Member:
+    if sieve.priorities and member.priority and not memory.priority:  # an export gives only its last
+        raise Uncountable
     terms = set(passages(replace(memory, updates=memory.updates[-1:]))[0].terms.split())
     fields = {key: memory.attributes.get(key) for key in (*memory.shown, "is_closed")} | {STATE: memory.state}
     return member._replace(

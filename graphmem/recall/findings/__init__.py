@@ -20,12 +20,20 @@ from graphmem.recall.findings.vocabulary import CUES, NEEDS, SERVES, SORTS
 from graphmem.recall.gather import Candidates, Seed
 from graphmem.recall.lexicon import says
 from graphmem.recall.question import Phrase, Question
+from graphmem.recall.select import NAMED_IN_A_SUMMARY
 from graphmem.store import tallies
 from graphmem.store.gate import Gate
 from graphmem.text.embedder import Embedder
 
 MOST_SEEDS = 4
 SYSTEMS = ("application", "database", "server", "computer")
+
+
+def asks_of_records(question: Question) -> bool:
+    """Then a name in it is there on purpose, however common its words."""
+    asks = any(CUES[cue].search(question.text) for cue in ("count", "list"))
+    sorts = (SORTS[name] for name in (*SYSTEMS, "ticket", "organisation"))
+    return asks_for_impact(question) or (asks and any(each.nouns.search(question.text) for each in sorts))
 
 
 def asks_for_a_tally(question: Question, found: Candidates, today: date) -> bool:
@@ -56,7 +64,7 @@ class Investigation:
             (Route.IMPACT, partial(self._further_off, sorts=("organisation",))),
         )
         for route, find in routes:
-            with suppress(tallies.TooMany):
+            with suppress(tallies.Uncountable):
                 if inquiry.text and self.found.ranking.uses(route) and (findings := list(find(inquiry))):
                     return self._named(findings)
         return []
@@ -104,11 +112,20 @@ class Investigation:
             inquiry = replace(inquiry, nouns=[Noun(Phrase("", 0, 0), SORTS["ticket"])], how_many=3)
         elif CUES["news"].search(self.question.text) or self.found.meant_tickets:
             return
-        if inquiry.nouns and (inquiry.computes or inquiry.lists) and not inquiry.negated:
+        if inquiry.nouns and (inquiry.computes or (inquiry.lists and self._is_many(inquiry))) and not inquiry.negated:
             findings = self._counted(inquiry)
             if not findings and inquiry.nouns[-1].is_vague:
                 findings = self._counted(replace(inquiry, nouns=[replace(inquiry.nouns[-1], sort=SORTS["deal"])]))
             yield from findings or self._by_value()
+
+    def _is_many(self, inquiry: Inquiry) -> bool:
+        """A few records that are linked to the one that is named are all in the context without a list."""
+        sort = inquiry.nouns[0].sort
+        if len(inquiry.nouns) > 1 or len(self.found.seeds) != 1 or not sort or sort.kind is Kind.EVENT:
+            return True
+        groups = [each for each in self.found.groups if each.kind is sort.kind]
+        fitting = sum(each.total for each in groups if any(sort.has(hit.kind, hit.type) for hit in each.best))
+        return fitting > NAMED_IN_A_SUMMARY or (not fitting and any(each.total > len(each.best) for each in groups))
 
     def _by_value(self) -> list[Finding]:
         """ "Apple computers" have that maker, even if some record is called Apple."""

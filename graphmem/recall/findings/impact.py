@@ -81,7 +81,7 @@ class Impact:
             self.identities.look_up(end for _, end, merged in steps if merged)
             graph.add_edges_from((start, twin) for start, end, _ in steps for twin in self.identities.members(end))
             if len(graph) > MOST_REACHED:
-                raise tallies.TooMany
+                raise tallies.Uncountable
             frontier = sorted(set(graph) - known)
         return {id_: count for count, layer in enumerate(nx.bfs_layers(graph, own)) for id_ in sorted(layer)}
 

@@ -130,7 +130,8 @@ def _rolling(match: re.Match[str], today: date) -> Period:
 def _part(match: re.Match[str], today: date) -> Period:
     named = match["year"] or match["year_after"]
     day = match["day"] or match["day_first"] or match["han_day"]
-    if match["month"] and not (named or day or _BEFORE_A_MONTH.search(match.string, 0, match.start())):
+    in_a_range = re.match(rf" (to|through|until) ({_MONTH})\b", match.string[match.end() :], re.IGNORECASE)
+    if match["month"] and not (named or day or in_a_range or _BEFORE_A_MONTH.search(match.string, 0, match.start())):
         raise ValueError("May and June are also a verb and a name")
     month, length = _first_month(match)
     first = date(_year(named, today) if named else today.year, month, _number(day) if day else 1)
