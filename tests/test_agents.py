@@ -152,3 +152,15 @@ def test_a_pack_expires_and_is_then_settled_by_the_worker(world, ana):
         )
         settle_expired(world.database)
         assert "settled" in world.run("packs", "list").out
+
+
+def test_an_admin_oversees_only_the_packs_whose_memories_they_may_read(world, ana):
+    admin = world.client(user="root", roles=["admin"])
+    shared = ana.post("/v1/packs", agent="bot", memories=[ana.memory("Gate 4.")])
+    secret = ana.post("/v1/packs", agent="bot", memories=[ana.memory("Gate 5.", scope="team:sales")])
+    world.holding(shared["key"]).post("/v1/memories", kind="fact", text="The quote is 900.")
+    assert [each["id"] for each in admin.get("/v1/packs")["items"]] == [shared["id"]]
+    assert admin.call("POST", f"/v1/packs/{secret['id']}/settle").status_code == 404
+    assert admin.post(f"/v1/packs/{shared['id']}/settle")["returned"] == []
+    assert [len(each["returned"]) for each in ana.get("/v1/packs")["items"]] == [0, 1]
+    assert secret["id"] in world.run("packs", "list").out

@@ -71,7 +71,7 @@ def test_links_lead_to_pages_and_headings():
     for path, text in PAGES.items():
         for target, heading in re.findall(r"\]\(([\w/.]+)(?:#([\w-]+))?\)", text):
             linked = PAGES[(path.parent / target).resolve()].lower()
-            assert not heading or f"# {heading.replace('-', ' ')}\n" in linked
+            assert not heading or f"#-{heading}\n" in linked.replace(" ", "-")
 
 
 def test_the_queries_for_browser_find_the_demo(world):

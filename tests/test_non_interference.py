@@ -124,7 +124,7 @@ class Author:
         for branch in dict.fromkeys([CONVERSATION, name]):
             self.client.on(branch).patch(target, importance=1)
             self.client.on(branch).memory("Inland Rail outage at the depot", scope=self.scope, about=self.entities[:1])
-        self.client.post("/v1/packs", agent=name, memories=[self.entities[0]])
+        self.client.post("/v1/packs", agent=name, memories=[self.entities[0], self.entities[-1]])
         return self.client.because(name).post("/v1/memories", kind="fact", text="Gate 4", scope=self.scope)["commit"]
 
     def remember(self, text, kind="fact", **body):
@@ -162,13 +162,19 @@ def probes(app, ids):
                 )
 
 
+def without_last_use(item):
+    """The reader's own recalls move it."""
+    return {name: value for name, value in item.items() if name != "unused_since"}
+
+
 def answers(reader, ids):
     found = {}
     for method, path, body, params in probes(reader.http.app, ids):
         reply = reader.call(method, path, body, **params)
         assert reply.status_code < 500
         volatile = {"id": None} if path == "/v1/recall" else {"at": None}  # each has an id or a time of its own
-        found[method, path, str(body), str(sorted(params.items()))] = reply.status_code, reply.json() | volatile
+        answer = reply.json(object_hook=without_last_use)
+        found[method, path, str(body), str(sorted(params.items()))] = reply.status_code, answer | volatile
     return found
 
 

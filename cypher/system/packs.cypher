@@ -12,10 +12,10 @@ REMOVE p.held
 RETURN properties(p) AS pack
 
 // name: list_packs
-// Newest first. With an $issuer, only theirs. read/memories.cypher explains the paging.
+// Newest first. The $issuer's, and those that hold only $overseen scopes. read/memories.cypher explains the paging.
 MATCH (p:TaskPack)
 WHERE p.tenant = $tenant AND p.created_at IS NOT NULL AND ($id IS NULL OR p.id = $id)
-  AND ($issuer IS NULL OR [coalesce(p.principal, ''), coalesce(p.issuing_agent, '')] = $issuer)
+  AND ([coalesce(p.principal, ''), coalesce(p.issuing_agent, '')] = $issuer OR all(x IN p.scopes WHERE x IN $overseen))
 WITH p, [-(p.created_at.epochSeconds * 1000000 + p.created_at.microsecond), p.id] AS place
 FILTER $count OR $cursor IS NULL OR place > $cursor
 WITH place, p ORDER BY place LIMIT $reach

@@ -55,7 +55,7 @@ def issue_pack(new: NewPack, visit: Visiting) -> IssuedPack:
 
 @router.get("/packs")
 def list_packs(visit: Visiting, page: Paged) -> Page[PackView]:
-    """The caller's own, or an admin's whole tenant's, newest first."""
+    """The caller's own, and for an admin all whose memories they may read. Newest first."""
     found = stored.list_packs(visit.database, visit.caller, page)
     return visit.audited("pack.list", page_of(found, list(map(PackView.of, found.items))))
 

@@ -90,14 +90,15 @@ def issue(database: Database, caller: Caller, new: NewPack, embed: Embed | None)
 
     def work(writer: PackWriter) -> None:
         writer.apply(_copies(writer, pack))
-        writer.issue(pack, key)
+        scopes = sorted({each.scope for each in writer.gate.each(pack.copies)})
+        writer.issue(pack.model_copy(update={"scopes": scopes}), key)
 
     packs.transact(database, _opened(caller, pack), "pack.issue", work, embed)
     return IssuedPack.of(pack, key=token)
 
 
 def settle(database: Database, caller: Caller, id_: str) -> PackView:
-    return PackView.of(_settled(database, packs.find_pack(database, caller, id_), caller))
+    return PackView.of(_settled(database, packs.find_pack(database, caller, id_), caller).as_seen_by(caller))
 
 
 def settle_expired(database: Database) -> int:

@@ -28,6 +28,7 @@ class Pack(BaseModel, frozen=True):
     key_id: str
     settle_to: str = Field(description="The scope in which what the agent wrote waits for review.")
     copies: dict[str, str] = Field(description="From each chosen memory's id to its copy's.")
+    scopes: list[str] = Field(default=[], description="Of the chosen memories.")
     created_at: datetime
     expires_at: datetime
     settled_at: datetime | None = None
@@ -38,6 +39,9 @@ class Pack(BaseModel, frozen=True):
     @property
     def scope(self) -> str:
         return PACK + self.id
+
+    def as_seen_by(self, caller: Caller) -> "Pack":
+        return self if self.settle_to in caller.reads else self.model_copy(update={"returned": []})
 
 
 class PackWriter(Writer):
@@ -68,10 +72,11 @@ def transact(
 
 
 def list_packs(database: Database, caller: Caller, paging: Paging, id_: str | None = None) -> Listing[Pack]:
-    """An admin's list has everyone's."""
-    issuer = None if Role.ADMIN in caller.roles else [caller.principal or "", caller.agent or ""]
-    rows = database.read(SYSTEM["list_packs"], tenant=caller.tenant, issuer=issuer, id=id_, **paging.parameters())
-    return paging.listing(rows, _pack)
+    """The caller's own. An admin's list also has those of others, if the admin may read all that they hold."""
+    asked = {"tenant": caller.tenant, "issuer": [caller.principal or "", caller.agent or ""], "id": id_}
+    overseen = sorted(caller.reads) if Role.ADMIN in caller.roles else []
+    rows = database.read(SYSTEM["list_packs"], overseen=overseen, **asked, **paging.parameters())
+    return paging.listing(rows, lambda properties: _pack(properties).as_seen_by(caller))
 
 
 def find_pack(database: Database, caller: Caller, id_: str) -> Pack:
