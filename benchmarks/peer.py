@@ -28,6 +28,9 @@ from graphiti_core.utils.bulk_utils import add_nodes_and_edges_bulk
 
 from graphmem import localdb
 from graphmem.settings import Settings
+from graphmem.store.database import connect
+from graphmem.store.properties import memory_from
+from graphmem.text.describe import passages
 from graphmem.text.embedder import load_embedder
 
 BATCH = 1000
@@ -109,6 +112,19 @@ def graphiti() -> Iterator[Peer]:
             runner.run(peer.graphiti.close())
         finally:
             localdb.stop(settings)
+
+
+def facts_of_the_store() -> Iterator[Fact]:
+    """Each memory of this GRAPHMEM_HOME, with the very text that graphmem embedded and its vector."""
+    query = """
+        MATCH (m:Memory) MATCH (p:Passage {id: m._id})
+        RETURN properties(m) AS memory, p.vector AS vector, COLLECT { MATCH (m)-->(other) RETURN other.name } AS linked
+    """
+    with connect(Settings()) as database:
+        for row in database.stream(query):
+            memory = memory_from(row["memory"])
+            subject = min(row["linked"], default=memory.name)
+            yield Fact(memory.id, subject, memory.type or memory.kind, passages(memory)[0].gist, row["vector"])
 
 
 def _floats(vector: bytes) -> list[float]:

@@ -1,12 +1,15 @@
 """Runs graphmem as its users do: the command line, and a server on a free loopback port."""
 
 import contextlib
+import json
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 
@@ -42,6 +45,22 @@ def serving(tenant: str, *options: str, until_idle: bool = True) -> Iterator[Ser
     finally:
         server.terminate()
         server.wait()
+
+
+@contextlib.contextmanager
+def ranking(tenant: str, **weights: object) -> Iterator[None]:
+    """The tenant has these weights meanwhile, and the default policy afterwards."""
+
+    def put(policy: dict) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            (file := Path(folder) / "policy.yaml").write_text(json.dumps(policy), encoding="utf-8")
+            command("policy", "set", file, "--tenant", tenant)
+
+    put({"ranking": weights})
+    try:
+        yield
+    finally:
+        put({})
 
 
 def _ready(http: httpx.Client, until_idle: bool) -> bool:

@@ -18,7 +18,7 @@ import yaml
 
 from benchmarks.enterprise.estate import Estate, invent
 from benchmarks.enterprise.facts import Fact, Facts
-from benchmarks.service import command, serving
+from benchmarks.service import command, ranking, serving
 from graphmem.evaluate.cases import Case, Should
 from graphmem.evaluate.scoring import judge
 from graphmem.recall.request import Recollection
@@ -79,27 +79,38 @@ def faults(fact: Fact, answer: Recollection) -> list[str]:
     return judge(case, answer, k=1, milliseconds=0).faults
 
 
-def measure(exports: Path, tenant: str | None, wordings: str, count: int, seed: int, verbose: bool) -> None:
+def measure(
+    exports: Path, tenant: str | None, wordings: str, count: int, seed: int, verbose: bool, trying: list[str]
+) -> None:
     estate, chance = invent(1), random.Random(seed)
     if not tenant:
         load(exports, estate, tenant := f"enterprise-{secrets.token_hex(4)}")
         print(f"Loaded into the tenant {tenant}.")
     ways = yaml.safe_load(Path(__file__).with_name(f"{wordings}.yaml").read_text(encoding="utf-8"))
-    passed, silent, answerable = Counter[tuple[str, str]](), 0, 0
+    asked = list(questions(Facts(exports, estate, chance), ways, count, chance))
     with serving(tenant) as service:
-        for kind, language, text, fact in questions(Facts(exports, estate, chance), ways, count, chance):
-            found = faults(fact, answer := ask(service.http, text))
-            passed[kind, language] += not found
-            answerable += kind != "unanswerable"
-            silent += kind != "unanswerable" and not answer.context
-            if found and verbose:
-                print(f"{text}\n  {'; '.join(found)[:200]}\n{answer.context[:700]}\n")
-    for kind in ways:
+        _report(service.http, asked, count, verbose)
+        for weights in trying:
+            print(f"With {weights}")
+            with ranking(tenant, **yaml.safe_load(weights)):
+                _report(service.http, asked, count, verbose)
+
+
+def _report(http: httpx.Client, asked: list[tuple[str, str, str, Fact]], count: int, verbose: bool) -> None:
+    passed, silent, answerable = Counter[tuple[str, str]](), 0, 0
+    for kind, language, text, fact in asked:
+        found = faults(fact, answer := ask(http, text))
+        passed[kind, language] += not found
+        answerable += kind != "unanswerable"
+        silent += kind != "unanswerable" and not answer.context
+        if found and verbose:
+            print(f"{text}\n  {'; '.join(found)[:200]}\n{answer.context[:700]}\n")
+    for kind in dict.fromkeys(kind for kind, _ in passed):
         english, chinese = passed[kind, "en"], passed[kind, "zh"]
         print(
             f"{kind:20} {(english + chinese) / (2 * count):6.1%}  English {english}, Chinese {chinese}, of {count} each"
         )
-    print(f"Answerable questions that got no context: {silent} of {answerable}")
+    print(f"Answerable questions that got no context: {silent} of {answerable}", flush=True)
 
 
 if __name__ == "__main__":
@@ -110,4 +121,5 @@ if __name__ == "__main__":
     options.add_argument("--count", type=int, default=35, help="of each kind, in each language")
     options.add_argument("--seed", type=int, default=1)
     options.add_argument("--verbose", action="store_true", help="print each miss")
+    options.add_argument("--trying", nargs="*", default=[], metavar="YAML", help="ask again with each such ranking")
     measure(**vars(options.parse_args()))

@@ -110,3 +110,40 @@ CREATE INDEX trace_until IF NOT EXISTS FOR (t:RecallTrace) ON t.until
 
 // name: audit_recall
 CREATE INDEX audit_recall IF NOT EXISTS FOR (a:Audit) ON a.recall
+
+// name: newest_about
+// This and those below let read/hubs.cypher seek a hub's newest links.
+CREATE INDEX newest_about IF NOT EXISTS FOR ()-[r:ABOUT]-() ON (r._end, r._since, r._start)
+
+// name: newest_affects
+CREATE INDEX newest_affects IF NOT EXISTS FOR ()-[r:AFFECTS]-() ON (r._end, r._since, r._start)
+
+// name: newest_assigned_to
+CREATE INDEX newest_assigned_to IF NOT EXISTS FOR ()-[r:ASSIGNED_TO]-() ON (r._end, r._since, r._start)
+
+// name: newest_reported_by
+CREATE INDEX newest_reported_by IF NOT EXISTS FOR ()-[r:REPORTED_BY]-() ON (r._end, r._since, r._start)
+
+// name: newest_owned_by
+CREATE INDEX newest_owned_by IF NOT EXISTS FOR ()-[r:OWNED_BY]-() ON (r._end, r._since, r._start)
+
+// name: newest_works_at
+CREATE INDEX newest_works_at IF NOT EXISTS FOR ()-[r:WORKS_AT]-() ON (r._end, r._since, r._start)
+
+// name: newest_member_of
+CREATE INDEX newest_member_of IF NOT EXISTS FOR ()-[r:MEMBER_OF]-() ON (r._end, r._since, r._start)
+
+// name: newest_deal_with
+CREATE INDEX newest_deal_with IF NOT EXISTS FOR ()-[r:DEAL_WITH]-() ON (r._end, r._since, r._start)
+
+// name: newest_depends_on
+CREATE INDEX newest_depends_on IF NOT EXISTS FOR ()-[r:DEPENDS_ON]-() ON (r._end, r._since, r._start)
+
+// name: newest_runs_on
+CREATE INDEX newest_runs_on IF NOT EXISTS FOR ()-[r:RUNS_ON]-() ON (r._end, r._since, r._start)
+
+// name: newest_part_of
+CREATE INDEX newest_part_of IF NOT EXISTS FOR ()-[r:PART_OF]-() ON (r._end, r._since, r._start)
+
+// name: newest_located_at
+CREATE INDEX newest_located_at IF NOT EXISTS FOR ()-[r:LOCATED_AT]-() ON (r._end, r._since, r._start)

@@ -80,10 +80,21 @@ RETURN collect({id: m._id, kind: m._kind, type: m._type, name: m.name, open: m._
 // name: neighbourhood
 // The neighbours of each seed, by link and kind: how many, and those that hold the most of what is wanted.
 // Ties go to what is open, then to the newest. A seed stands for all its members, without the $copies among their children.
+// Of a member's $crowded types of link, only its $links are read: see hubs.cypher.
 UNWIND $seeds AS seed
 UNWIND seed.members AS member
-MATCH (s:Memory {_id: member})-[r:!SUPERSEDES&!DERIVED_FROM]-(m)
-WHERE s._space IN $spaces AND r._type <> 'SAME_AS' AND (size($copies) = 0 OR NOT m._id IN $copies)
+MATCH (s:Memory {_id: member})
+WHERE s._space IN $spaces
+LET crowded = coalesce($crowded[member], []), standing_for_crowds = coalesce($links[member], [])
+CALL (s, crowded, standing_for_crowds) {
+  MATCH (s)-[r]->(m) RETURN r, m
+  UNION ALL
+  MATCH (s)<-[r]-(m) WHERE CASE WHEN type(r) IN crowded THEN m:Fact|Rule|Procedure|Turn ELSE true END RETURN r, m
+  UNION ALL
+  UNWIND standing_for_crowds AS link
+  MATCH (m)-[r]->() WHERE elementId(r) = link RETURN r, m
+}
+FILTER NOT r._type IN ['SAME_AS', 'SUPERSEDES', 'DERIVED_FROM'] AND (size($copies) = 0 OR NOT m._id IN $copies)
   AND r._space IN $spaces AND r._since <= $at AND r._until > $after
   AND m._space IN $spaces AND m._since <= $at AND m._until > $after
 WITH seed.id AS id, seed.wanted AS wanted, r._type AS link, startNode(r) = s AS outgoing, r._until <= $at AS ended,

@@ -25,6 +25,9 @@ class Kind(StrEnum):
     TURN = "turn"
 
 
+RECORDS = (Kind.ENTITY, Kind.EVENT)  # the others are statements and turns
+
+
 class Status(StrEnum):
     ACTIVE = "active"
     PROBATION = "probation"

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from graphmem.model.memory import Kind, Memory
+from graphmem.model.memory import RECORDS, Kind, Memory
 from graphmem.model.slots import Contest, claim, contests, same_value, topic_of
 from graphmem.model.vocabulary import is_open, snake_case
 from graphmem.recall.identities import Identities
-from graphmem.recall.rank import RECORDS
 from graphmem.recall.select import Selection
 from graphmem.resolve.values import on_shared_topics, shared_topics
 from graphmem.store import graph

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
 
-from graphmem.model.memory import Kind, Memory
+from graphmem.model.memory import RECORDS, Kind, Memory
 from graphmem.recall.gather import Candidates
-from graphmem.recall.rank import RECORDS, STRONG
+from graphmem.recall.rank import STRONG
 from graphmem.recall.wording import BRIEF, FULL, Wording, doubt
 from graphmem.text.describe import spell, words
 from graphmem.text.tokens import count_tokens
@@ -190,8 +190,9 @@ class Composer:
             )
             if group.total > shown:
                 what = f"{group.kind}{'s' * (group.total > 1)} ({words(group.link).lower()} {names[group.seed]})"
-                still_open = f", {group.open:,} open" * (group.kind is Kind.EVENT)
-                remainders[neutralised(f"In all {group.total:,} {what}{still_open}; {shown} shown.")] = group.kind
+                still_open = f", {group.open:,} open" * (group.kind is Kind.EVENT and group.whole)
+                count = f"{'In all' if group.whole else 'At least'} {group.total:,}"
+                remainders[neutralised(f"{count} {what}{still_open}; {shown} shown.")] = group.kind
         kinds, matches = Counter(entry.memory.kind for entry in context.entries), self.wording.chosen.matches
         cut = [(kind, "Further matches are not shown.") for kind in RECORDS if matches.get(kind, 0) > kinds[kind]]
         return [(kind, line) for line, kind in remainders.items()] + cut

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from graphmem.model.memory import Kind
+from graphmem.model.memory import RECORDS, Kind
 from graphmem.model.ranking import Ranking, Route
 from graphmem.recall.asker import Asker
 from graphmem.recall.identities import Identities
@@ -79,13 +79,17 @@ class Candidates:
 def gather(gate: Gate, question: Question, vector: Future[bytes], request: RecallRequest, trace: Trace) -> Candidates:
     uses, kinds, most = gate.caller.policy.ranking.uses, request.stated_kinds, max(CANDIDATES, request.limit)
 
-    def by_meaning() -> list[Hit]:
-        return search.by_vector(gate, vector.result(), kinds, most) if kinds and uses(Route.VECTOR) else []
+    def by_meaning(named: list[Mention]) -> list[Hit]:
+        """Beside a name, a record counts only if it holds that name or is linked to it, which other routes find."""
+        among = [x for x in kinds if x not in RECORDS] if any(not x.may_be_chance for x in named) else kinds
+        return search.by_vector(gate, vector.result(), among, most) if among and uses(Route.VECTOR) else []
 
-    similar = beside.submit(by_meaning)
-    hits = search.by_keyword(gate, question.terms, kinds, most) if kinds and uses(Route.KEYWORD) else []
+    terms = question.terms if kinds and uses(Route.KEYWORD) else []
+    worded = beside.submit(search.by_keyword, gate, terms, kinds, most)
+    named = find_mentions(gate, question) if uses(Route.NAME) else []
+    similar, hits = beside.submit(by_meaning, named), worded.result()
     identities = Identities(gate)
-    mentions = identities.mentions(_mentioned(gate, question, request.about, hits))
+    mentions = identities.mentions(_mentioned(gate, question, request.about, named, hits))
     seeds, groups, copies = _surrounded(identities, question, mentions, request.limit)
     trace.nominate(Route.KEYWORD, (hit.id for hit in hits))
     trace.nominate(Route.VECTOR, (hit.id for hit in similar.result()))
@@ -94,12 +98,13 @@ def gather(gate: Gate, question: Question, vector: Future[bytes], request: Recal
     return _disambiguated(_merged(Candidates(vector.result(), mentions, seeds, groups, hits, identities, trace)))
 
 
-def _mentioned(gate: Gate, question: Question, about: Sequence[str] | None, hits: list[Hit]) -> list[Mention]:
+def _mentioned(
+    gate: Gate, question: Question, about: Sequence[str] | None, named: list[Mention], hits: list[Hit]
+) -> list[Mention]:
     uses = gate.caller.policy.ranking.uses
-    mentions = find_mentions(gate, question) if uses(Route.NAME) else []
     if about:
-        return _given(gate, about, mentions)
-    mentions += shortened_names(question, mentions, hits) if uses(Route.NAME) else []
+        return _given(gate, about, named)
+    mentions = named + (shortened_names(question, named, hits) if uses(Route.NAME) else [])
     return with_misspelt_names(gate, question, mentions, hits) if uses(Route.TYPO) and uses(Route.NAME) else mentions
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from graphmem.model.memory import Kind
+from graphmem.model.memory import RECORDS, Kind
 from graphmem.recall.gather import Candidates, Seed
 from graphmem.recall.lexicon import INVERSE_LINKS, terms_of
 from graphmem.recall.mentions import Mention
@@ -16,7 +16,6 @@ from graphmem.text.describe import words
 from graphmem.text.embedder import cosine
 from graphmem.text.terms import name_key
 
-RECORDS = (Kind.ENTITY, Kind.EVENT)
 SHARE_OF_THE_BEST = 0.65
 # How many neighbours of a group come along without matching the question: when it is otherwise answered, and when not.
 BACKGROUND = {Kind.ENTITY: (0, 4), Kind.EVENT: (2, 5), Kind.PROCEDURE: (1, 3), Kind.FACT: (5, 100)}

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from graphmem.model.memory import Kind, Memory, Neighbour, Stub
+from graphmem.model.memory import RECORDS, Kind, Memory, Neighbour, Stub
 from graphmem.model.usage import Reports
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.recall.finding import Finding
+from graphmem.recall.gather import beside
 from graphmem.recall.identities import Identities
 from graphmem.recall.lexicon import says, synonyms, terms_of
 from graphmem.recall.question import weight_found
-from graphmem.recall.rank import RECORDS, SHARE_OF_THE_BEST, STRONG, Basis, Scored, Scorer
+from graphmem.recall.rank import SHARE_OF_THE_BEST, STRONG, Basis, Scored, Scorer
 from graphmem.recall.reading import read
 from graphmem.recall.request import RecallRequest
 from graphmem.recall.subjects import Bearing, Subjects, has_its_own_subject
@@ -68,8 +69,9 @@ def select(gate: Gate, scorer: Scorer, talk: Talk, request: RecallRequest) -> Se
     summarised = [hit.id for each in found.groups if each.kind is Kind.ENTITY for hit in each.best[:NAMED_IN_A_SUMMARY]]
     chosen = Selection(memories={each.memory.id: each.memory for each in talk.heard})
     unread = list(dict.fromkeys(each.hit.id for each in shortlist if each.hit.id not in chosen.memories))
-    chosen.links = found.identities.outgoing(unread) | {each.memory.id: each.links for each in talk.heard}
+    linked = beside.submit(found.identities.outgoing, unread)
     chosen.load(gate, found.identities, [*unread, *summarised])
+    chosen.links = linked.result() | {each.memory.id: each.links for each in talk.heard}
     scores, general = _scores(scorer, shortlist, chosen, talk, only_linked=bool(request.about))
     trace.sift(Dropped.ELSEWHERE, unread, scores)
     offered = {id_: x for id_, x in scores.items() if _is_offered(scorer, chosen.memories[id_], chosen.links[id_])}

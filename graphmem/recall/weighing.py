@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphmem.model.memory import Kind, Memory
+from graphmem.model.memory import RECORDS, Kind, Memory
 from graphmem.model.ranking import Route
 from graphmem.model.usage import Reports
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.recall.finding import Finding
 from graphmem.recall.gather import Candidates
-from graphmem.recall.rank import RECORDS
 from graphmem.recall.select import Selection
 from graphmem.recall.standing import Contender, standing
 from graphmem.recall.trace import Dropped

@@ -160,6 +160,7 @@ class Wording:
     def _summary(self, group: Group, detail: Detail) -> str:
         members = [self.chosen.memories[hit.id] for hit in group.best[: detail.names] if hit.id in self.chosen.memories]
         names, verb = _listed(list(map(_with_role, members)), group.total, detail.names), words(group.link).lower()
+        names += " at least" * (not group.whole)
         label = verb if group.outgoing else INVERSE_LINKS.get(group.link)
         if not label and verb.startswith("has "):
             label = f"{verb.removeprefix('has ')} of"

@@ -10,6 +10,7 @@ from graphmem.model.caller import Caller
 from graphmem.model.clock import ALWAYS, now, ticks
 from graphmem.model.errors import NotFound
 from graphmem.model.memory import Kind, Memory
+from graphmem.model.vocabulary import ABOUT
 from graphmem.store.derived import INDEXES, PAST
 from graphmem.store.properties import memory_from
 from graphmem.store.queries import READ, Row, Run
@@ -43,13 +44,18 @@ class Gate:
         return self.caller.spaces + [space + PAST for space in self.caller.spaces if self.known_at]
 
     def ask(self, name: str, **parameters: object) -> list[Row]:
+        return self.ask_over(ABOUT, name, **parameters)
+
+    def ask_over(self, over: str, name: str, /, **parameters: object) -> list[Row]:
+        """A query that is written for ABOUT, over this type of link."""
         at = ticks(self.moment)
         parameters |= {"spaces": self.spaces, "at": at, "after": ALWAYS if self.with_ended else at}
         query = READ[name]
         if self.known_at or self.caller.branch:
             query, known = viewed(name), self.known_at or END_OF_TIME
             parameters |= {"known": known, "known_ticks": ticks(known), "branch": self.caller.branch or ""}
-        return self._run(query.replace(INDEXES[Embedder.slot], INDEXES[self.slot]), slot=self.slot, **parameters)
+        query = query.replace(INDEXES[Embedder.slot], INDEXES[self.slot]).replace(f"r:{ABOUT}", f"r:{over}")
+        return self._run(query, slot=self.slot, **parameters)
 
     def ask_as_stored(self, name: str, /, **parameters: object) -> list[Row]:
         """Within the same spaces, but with a branch's nodes beside main's instead of in their place."""

@@ -1,10 +1,12 @@
 """Gated searches that nominate memories for a recall."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from graphmem.model.memory import Kind
+from graphmem.model.memory import RECORDS, Kind
 from graphmem.model.vocabulary import CLOSED_STATES
+from graphmem.store import hubs
 from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
 from graphmem.store.lucene import searches
@@ -56,6 +58,7 @@ class Group:
     open: int
     best: list[Hit]
     merged: list[str]  # those of all that are merged with anything
+    whole: bool = True  # else there are at least `total`, and `open` is unknown
 
 
 def named(gate: Gate, keys: Iterable[str], limit: int) -> dict[str, Namesakes]:
@@ -102,10 +105,28 @@ def neighbourhood(
         }
         for members, wanted in seeds.items()
     ]
-    rows = gate.ask("neighbourhood", seeds=asked, copies=list(copies), limit=limit) if asked else []
-    return sorted(
-        map(_group, rows), key=lambda group: (group.seed, group.ended, not group.outgoing, group.link, group.kind)
-    )
+    if not asked:
+        return []
+    found = hubs.crowds(gate, {id_: _terms(wanted) for members, wanted in seeds.items() for id_ in members})
+    crowded, links = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for each in found:
+        crowded[each.hub] += [each.link]
+        links[each.hub] += each.links
+    rows = gate.ask("neighbourhood", seeds=asked, copies=list(copies), crowded=crowded, links=links, limit=limit)
+    members_of = {members[0]: members for members in seeds}
+    groups = [_counted(_group(row), [x for x in found if x.hub in members_of[row["seed"]]]) for row in rows]
+    return sorted(groups, key=lambda group: (group.seed, group.ended, not group.outgoing, group.link, group.kind))
+
+
+def _terms(wanted: Sequence[Wanted]) -> list[str]:
+    return [term for ways, _ in wanted for way in ways for term in way]
+
+
+def _counted(group: Group, crowds: list[hubs.Crowd]) -> Group:
+    bounds = [each.at_least.get(group.kind, 0) for each in crowds if each.at_least and each.link == group.link]
+    if group.outgoing or group.kind not in RECORDS or not bounds:
+        return group
+    return replace(group, total=group.total if group.ended else max(group.total, *bounds), whole=False)
 
 
 def _group(row: Row) -> Group:

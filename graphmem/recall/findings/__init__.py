@@ -116,7 +116,7 @@ class Investigation:
             findings = self._counted(inquiry)
             if not findings and inquiry.nouns[-1].is_vague:
                 findings = self._counted(replace(inquiry, nouns=[replace(inquiry.nouns[-1], sort=SORTS["deal"])]))
-            yield from findings or self._by_value()
+            yield from findings or self._by_value(len(inquiry.nouns))
 
     def _is_many(self, inquiry: Inquiry) -> bool:
         """A few records that are linked to the one that is named are all in the context without a list."""
@@ -127,12 +127,14 @@ class Investigation:
         fitting = sum(each.total for each in groups if any(sort.has(hit.kind, hit.type) for hit in each.best))
         return fitting > NAMED_IN_A_SUMMARY or (not fitting and any(each.total > len(each.best) for each in groups))
 
-    def _by_value(self) -> list[Finding]:
+    def _by_value(self, nouns: int) -> list[Finding]:
         """ "Apple computers" have that maker, even if some record is called Apple."""
         if len(self.found.named) != 1 or self.found.named[0].misspelt:
             return []
         inquiry = inquire(self.question, [], self.gate.moment.date())
-        found = inquiry.nouns and Tally(self.gate, self.found.identities, self.question, inquiry).of([])
+        if len(inquiry.nouns) != nouns:  # the "Company" in a name is no sort of record
+            return []
+        found = Tally(self.gate, self.found.identities, self.question, inquiry).of([])
         return [found] if found and found.fields and found.total else []
 
     def _counted(self, inquiry: Inquiry) -> list[Finding]:

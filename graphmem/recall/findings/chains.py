@@ -118,7 +118,7 @@ def _steps(walk: Walk, group: Group) -> Iterator[Walk]:
                 walk.gained + _weight(tuple(used)) - cost,
                 walk.seen.union(hit.id for hit in ends),
                 (group.link, group.outgoing),
-                walk.whole and walk.total == len(walk.ends),
+                walk.whole and group.whole and walk.total == len(walk.ends),
             )
 
 
