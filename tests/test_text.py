@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 
+from graphmem.text import reranker
 from graphmem.text.embedder import MODEL
 from graphmem.text.onnx_models import NO_TELEMETRY
 from graphmem.text.terms import name_key, required_terms, terms
@@ -20,6 +21,18 @@ def test_the_int8_model_agrees_with_sentence_transformers(embedder, tmp_path, mo
     for text, theirs in zip(SENTENCES, np.load(tmp_path / "v.npy"), strict=True):
         ours = np.frombuffer(embedder.embed(text), dtype=np.int8).astype(float)
         assert ours @ theirs / np.linalg.norm(ours) > 0.98
+
+
+def test_the_int8_reranker_agrees_with_sentence_transformers(settings, tmp_path, monkeypatch):
+    for name, value in NO_TELEMETRY.items():
+        monkeypatch.setenv(name, value)
+    question, texts = SENTENCES[0], ["Li Wei is Harbor's CFO.", "Harbor Freightways is in Ghent.", "db-01 is slow."]
+    script = "import sys, numpy, torch; from sentence_transformers import CrossEncoder as C\n"
+    script += "_, to, m, q, *t = sys.argv\n"
+    script += "numpy.save(to, C(m, device='cpu').predict([(q, x) for x in t], activation_fn=torch.nn.Identity()))"
+    subprocess.run([sys.executable, "-c", script, tmp_path / "v.npy", reranker.MODEL, question, *texts], check=True)
+    ours = [reranker.load_reranker(settings.cache).judge(question, text) for text in texts]
+    assert ours == pytest.approx(np.load(tmp_path / "v.npy").tolist(), abs=0.6)
 
 
 def test_serving_does_not_load_torch():
