@@ -5,6 +5,7 @@ It needs the extra: `pip install -e '.[graphiti]'`.
 
 import asyncio
 import contextlib
+import logging
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -34,6 +35,7 @@ from graphmem.text.describe import passages
 from graphmem.text.embedder import load_embedder
 
 BATCH = 1000
+logging.getLogger("neo4j.notifications").setLevel(logging.ERROR)  # it would print a page for each search
 
 
 @dataclass(frozen=True)
@@ -99,17 +101,13 @@ def graphiti() -> Iterator[Peer]:
     """Its Neo4j is the same release as graphmem's, with the same memory, and on loopback and silent like it."""
     with tempfile.TemporaryDirectory() as home, asyncio.Runner() as runner:
         server = localdb.start(settings := Settings(home=Path(home)))
-
-        async def opened() -> Graphiti:
+        try:
             clients = {"llm_client": _NoLlm(None), "embedder": _Embedder(), "cross_encoder": _NoCrossEncoder()}
             client = Graphiti(server.uri, "neo4j", server.password_file.read_text(encoding="utf-8"), **clients)
-            await client.build_indices_and_constraints()
-            await client.driver.execute_query("CALL db.awaitIndexes()")
-            return client
-
-        try:
-            yield (peer := Peer(runner.run(opened()), runner))
-            runner.run(peer.graphiti.close())
+            runner.run(client.build_indices_and_constraints())
+            runner.run(client.driver.execute_query("CALL db.awaitIndexes()"))
+            yield Peer(client, runner)
+            runner.run(client.close())
         finally:
             localdb.stop(settings)
 

@@ -29,6 +29,9 @@ def tickets(text):
         ("open P1s for Harbor Freightways", {2, 4}),
         ("Which critical incidents at Harbor Freightways haven't been fixed?", {2, 4}),
         ("Harbor Freightways有哪些未关闭的P1工单？", {2, 4}),
+        ("Which priority one tickets of Harbor Freightways have yet to be resolved?", {2, 4}),
+        ("Which P1s of Harbor Freightways are we still working on?", {2, 4}),
+        ("Harbor Freightways的P1工单哪些还没搞定？", {2, 4}),
         ("How many open P1 incidents are there?", {2, 4, 5}),
         ("Which tickets did Harbor Freightways open in Q4 last year?", {2, 3}),
         ("Harbor Freightways去年Q4有哪些故障？", {2, 3}),
@@ -187,12 +190,24 @@ def test_a_digit_is_never_corrected(reader, query):
         (["Open tickets for Inland Railways?", "And Harbor Freightways?"], "Only the P3s", {3}),
         (["Where is Inland Railways based?"], "How many open tickets do they have?", {5}),
         (["Open tickets for Inland Railways?"], "How many open P1 incidents are there overall?", {2, 4, 5}),
+        (["Show the open P1s for Harbor Freightways."], "Please repeat that query for Inland Railways.", {5}),
+        (["Harbor Freightways有哪些未关闭的P1工单？"], "改成Inland Railways这个客户", {5}),
+        (["Show the open P1s for Harbor Freightways."], "Which tickets does Inland Railways have?", {5, 6}),
+        (["List the open tickets for Harbor Freightways."], "Limit the list to priority 1 incidents.", {2, 4}),
+        (["Harbor Freightways今年有哪些工单？"], "去年第四季度又有哪些工单？", {2, 3}),
+        (["Where is Inland Railways based?"], "Which P1 incidents are open?", {2, 4, 5}),
         (["The disk is full again on our side."], "How was this fixed before?", {1}),
     ],
 )
 def test_a_follow_up_is_completed_from_its_conversation(reader, said, query, numbers):
     reader.say(*said, conversation="desk")
     assert tickets(findings(reader.context(query, conversation="desk", working_memory=False))[0]) == numbers
+
+
+@pytest.mark.parametrize("query", ["What is the phone number?", "它的电话是多少？"])
+def test_a_field_alone_is_asked_of_the_record_before(reader, query):
+    reader.say("Tell me about Marrowgate Foods", conversation="desk")
+    assert "555-0102" in reader.context(query, conversation="desk", working_memory=False)
 
 
 def test_a_count_as_of_a_day_uses_the_states_of_that_day_if_they_are_known(reader, ana):

@@ -1,14 +1,14 @@
 """Completes a question that leans on the one before it: "and Globex?", "how many of those are open?", "那去年呢"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
 from graphmem.model.memory import Memory
 from graphmem.model.turns import Speaking
-from graphmem.recall.findings.inquiry import TAKEN, Inquiry, inquire, is_idle
+from graphmem.recall.findings.inquiry import TAKEN, Inquiry, Noun, inquire, is_idle
 from graphmem.recall.findings.vocabulary import CUES, is_relational
 from graphmem.recall.lexicon import STEERING, says, synonyms
 from graphmem.recall.mentions import Mention, find_mentions
@@ -19,7 +19,7 @@ from graphmem.text.dates.periods import period_in
 
 TURNS_BACK = 4
 LONGEST = 300  # characters
-MOST_WORDS = 8
+MOST_WORDS = 10
 LIGHT = 2.6  # in weight; a commoner word may be there for no reason
 _RIVALS = (("open", "closed"), ("won", "lost"), ("priority",), ("newest", "oldest", "greatest", "least"))
 
@@ -52,8 +52,11 @@ class _Asked:
         return [x for x in left if x.phrase.text.lower() not in STEERING and (x.weight >= LIGHT or _is_a_field(x))]
 
     @property
-    def nouns(self) -> list[str]:
-        return [x.phrase.text for x in self.inquiry.nouns if not x.implied and x.phrase.text.lower() not in STEERING]
+    def nouns(self) -> list[Noun]:
+        """Without the "customer" of "another customer, Globex"."""
+        named = [hit for each in self.mentions for hit in each.candidates]
+        said = (x for x in self.inquiry.nouns if not x.implied and x.phrase.text.lower() not in STEERING)
+        return [x for x in said if x.phrase.text.endswith("s") or not any(x.fits(hit) for hit in named)]
 
     def says(self, *cues: str) -> bool:
         return any(says(cue, self.question.text) for cue in cues)
@@ -71,37 +74,51 @@ def completed(gate: Gate, question: Question, turns: Sequence[Memory]) -> Questi
 
 def _whole(later: _Asked, said: list[str]) -> _Asked:
     """The question before may lean back in its turn."""
-    if not said or not may_lean_back(later.question):
+    if not said or not may_lean_back(later.question) or not (join := _way_to_join(later)):
         return later
-    asked, leans = later.inquiry, later.says("elliptical", "of_those")
-    if later.says("afresh", "of_mine") and not leans:
-        return later
-    if later.names:
-        join = _with_another_name if not later.nouns else None
-    elif (asked.computes or later.says("of_those")) and (leans or not (later.nouns or later.words)):
-        join = _with_more_conditions
-    else:
-        fields_only = later.words and all(map(_is_a_field, later.words)) and not (later.nouns or later.says("me"))
-        join = _about_the_same if (later.says("elliptical") or fields_only) and not later.says("pronoun") else None
-    earlier = _whole(_Asked(later.gate, understand(said[-1])), said[:-1]) if join else later
-    text = join and join(earlier, later)
+    text = join(_whole(_Asked(later.gate, understand(said[-1])), said[:-1]), later)
     return _Asked(later.gate, understand(text)) if text else later
+
+
+def _way_to_join(later: _Asked) -> Callable[[_Asked, _Asked], str | None] | None:
+    asked, leans = later.inquiry, later.says("elliptical", "of_those", "again")
+    fields_only = bool(later.words) and all(map(_is_a_field, later.words)) and not (later.names or later.nouns)
+    if not leans and (later.says("of_mine") or (later.says("afresh") and not fields_only)):
+        return None
+    if later.names:
+        return _with_another_name if not later.nouns or later.says("again") else None
+    if (asked.computes or later.says("of_those")) and (leans or not (later.nouns or later.words)):
+        return _with_more_conditions
+    if asked.period or asked.priorities:
+        return _as_a_further_condition
+    leans = later.says("elliptical") or (fields_only and not later.says("me"))
+    return _about_the_same if leans and not later.says("pronoun") else None
 
 
 def _with_another_name(earlier: _Asked, later: _Asked) -> str | None:
     sorts = {sort_of(hit.type) for each in later.mentions[:1] for hit in each.candidates}
     alike = [each.phrase for each in earlier.mentions if sort_of(each.candidates[0].type) in sorts]
-    is_news = any(x.wordings not in {y.wordings for y in earlier.question.concepts} for x in later.words)
-    if is_news or not (olds := alike or earlier.names * later.says("elliptical")):
+    news = [x for x in later.words if x.wordings not in {y.wordings for y in earlier.question.concepts}]
+    is_news = any(synonyms(x.phrase.text) for x in news) if later.says("again") else bool(news)
+    if is_news or not _has_its_nouns(earlier, later) or not (olds := alike or earlier.names * later.says("elliptical")):
         return None
     text = earlier.question.text[: olds[0].start] + later.names[0].text + earlier.question.text[olds[0].end :]
     return _overlaid(text, later, later.gate.moment.date())
 
 
 def _with_more_conditions(earlier: _Asked, later: _Asked) -> str | None:
-    if not earlier.inquiry.nouns or any(x.sort is not earlier.inquiry.nouns[-1].sort for x in later.inquiry.nouns):
-        return _about_the_same(earlier, later)
-    return _overlaid(earlier.question.text, later, later.gate.moment.date())
+    return _as_a_further_condition(earlier, later) or _about_the_same(earlier, later)
+
+
+def _as_a_further_condition(earlier: _Asked, later: _Asked) -> str | None:
+    """Of a list or a count of the same sort of record."""
+    listed = [each.sort for each in earlier.inquiry.nouns[-1:]]
+    fits = all(x.sort in listed for x in later.inquiry.nouns) if listed else earlier.inquiry.has_conditions
+    return _overlaid(earlier.question.text, later, later.gate.moment.date()) if fits else None
+
+
+def _has_its_nouns(earlier: _Asked, later: _Asked) -> bool:
+    return {each.sort for each in later.nouns} <= {each.sort for each in earlier.inquiry.nouns}
 
 
 def _about_the_same(earlier: _Asked, later: _Asked) -> str | None:

@@ -13,8 +13,8 @@ filler: >-
 
 # In a follow-up, these only steer.
 steering: >-
-  question picture instead meant mean wrong box narrow filter try check compare case
-  问题 换成 改成 再查 一次 一遍 同样 错 说错 不好意思 对比 拉 拉出来 那台 那家 那个 要 看
+  question picture instead meant mean wrong box narrow filter try check compare case limit restrict result results query
+  问题 换成 改成 再查 一次 一遍 同样 错 说错 不好意思 对比 拉 拉出来 那台 那家 那个 要 看 上述 显示 结果 查询
 
 # spaCy's stop words that carry meaning in a question about a company.
 meaningful: amount call down move part empty full 联系 注意 规定 使用 问题 不能 禁止 安全 状态 处理 结果 要求 产生 设备
@@ -49,11 +49,16 @@ cues:
   elliptical:
     - ^\W*((ok(ay)?|thanks|great)\W+)?(and )?((what|how) about|and( for| at)?|now for)\b|\bsame\b.{0,12}\b(for|with)\b
     - ^\W*(那么?|还有)(?=[^？?]{1,40}呢\W*$)|(?<![么谁几哪少里样吗])呢\W*$|换成|同样的问题
+  # It asks the same of another name.
+  again:
+    - \b(repeat|re-?run|redo|same|instead|likewise|swap|switch to|like that|what if|and if|i meant?)\b
+    - 改[成为]|换[成为到]|相同|同样|一样的|应该是|[搞说弄]错|也[查看拉]|再[查看]
   of_those:
     - \b(of|among|out of) (those|them|these)\b|\b(which ones?|are those|narrow|filter)\b|\b(only|just) (the|p\d)|^\W*(only|just)\b
-    - 其中|(这些|那些)(当中|里面?|中)|里[头面]|只[看要保留]|筛
+    - \b(limit|restrict) (it|that|this|them|the \w+) to\b|\bonly\W*$
+    - 其中|(这些|那些)(当中|里面?|中)|里[头面]|只[看要保留]|筛|上述|仅
   # It starts afresh, however short it is.
-  afresh: ['\b(tell me about|who is|what is|overall|in total|everyone|across)\b', '介绍|是谁|是什么|全部|所有|整个']
+  afresh: ['\b(tell me about|who is|what is|overall|in total|everyone|across|are there)\b', '介绍|是谁|是什么|全部|所有|整个']
   amount: ['\d', '[一二两三四五六七八九十百千]+[折万元天点号成]']
   us: ['\b(we|our|us)\b', '我们|咱|我司']
   advice:
@@ -105,10 +110,10 @@ cues:
   pointer:
     - \b(?:that|this|the same) ((?:[a-z-]+ ?){1,2})
     - '[那这该][个台张家位条套辆]?([^，。？！]{1,6})'
-  pronoun: ['\b(it|its|he|him|his|she|her|they|them|their)\b', '(?<!其)[它他她]们?']
+  pronoun: ['\b(it|its|he|him|his|she|her|they|them|their)\b', '(?<!其)(它的|[它他她]们?)']
   # What a pronoun or a noun can stand for.
   a_person: ['\b(he|him|his|she|her|person|guy|contact|colleague|lady|man|woman)\b', '(?<!其)[他她](?!们)|这位|那位|人']
-  a_company: ['\b(they|them|their|customer|client|company|account|supplier|vendor|firm)\b', '他们|客户|公司|供应商|[那这]家']
+  a_company: ['\b(its|they|them|their|customer|client|company|account|supplier|vendor|firm)\b', '他们|它的|客户|公司|供应商|[那这]家']
   a_thing: ['\b(its?|machine|server|host|box|system|device|unit|app|service|one|thing)\b', '它|[那这]台|机器|设备|系统|服务']
 
 # Each line is one meaning. A question's word finds any of the others.

@@ -11,6 +11,7 @@ from graphmem.recall.findings.vocabulary import CUES, IDLE, PRIORITIES, SORTS, S
 from graphmem.recall.lexicon import terms_of
 from graphmem.recall.mentions import Mention
 from graphmem.recall.question import Concept, Phrase, Question
+from graphmem.store.search import Hit
 from graphmem.text.dates.periods import Period, period_in
 from graphmem.text.numbers import in_digits
 
@@ -45,6 +46,9 @@ class Noun:
     def is_vague(self) -> bool:
         """It is said of tickets and of deals."""
         return self.phrase.text in ("单", "单子")
+
+    def fits(self, hit: Hit) -> bool:
+        return bool(self.sort and self.sort.has(hit.kind, hit.type))
 
     def types(self, present: set[tuple[str, str | None]]) -> set[tuple[str, str | None]]:
         """Those of the kinds and types that it stands for."""
@@ -169,7 +173,7 @@ def _conditions(inquiry: Inquiry) -> list[Noun]:
     said = (next(filter(None, match.groups())).lower() for match in priorities)
     inquiry.priorities = sorted({PRIORITIES.get(each) or int(in_digits(each)) for each in said})
     is_a_verb = re.compile(rf"\b(to|i|we|did (they|\w+|{TAKEN}+)) $", re.IGNORECASE).search
-    opened = [each for each in inquiry.take("open") if not is_a_verb(each.string, 0, each.start())]
+    opened = [x for x in inquiry.take("open") if x[0] != "open" or not is_a_verb(x.string, 0, x.start())]
     closed = inquiry.take("closed")
     inquiry.open = None if bool(opened) == bool(closed) else bool(opened)
     begun = re.search(r"\b(opened|raised|created|reported|logged|filed)\b|创建|提交|新建|发生", inquiry.text, re.I)
@@ -210,7 +214,7 @@ def _nouns(inquiry: Inquiry) -> Iterator[Noun]:
 def _labels(noun: Noun, mention: Mention, text: str) -> bool:
     """The "case" of "case 1046" only says what the name is."""
     first, second = sorted((noun.phrase, mention.phrase), key=lambda each: each.start)
-    fits = noun.sort and any(noun.sort.has(hit.kind, hit.type) for hit in mention.candidates)
+    fits = any(map(noun.fits, mention.candidates))
     singular = not noun.phrase.text.lower().endswith("s")
     return bool(fits and singular and _BESIDE.fullmatch(text, first.end, second.start))
 

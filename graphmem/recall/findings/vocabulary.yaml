@@ -64,25 +64,26 @@ sorts:
 cues:
   count:
     - \b(how many|number of|count( of| the)?|total of|no\. of)\b
-    - 多少(?!钱)[个张条家台位名起件笔]?|几[个张条家台位名起件笔]|几(?=单)|数量|[总个台笔]数|(?<=[单机户障])数(?!据)|统计
+    - (?<!值)多少(?!钱|金额)[个张条家台位名起件笔]?|几[个张条家台位名起件笔]|几(?=单)|数量|[总个台笔]数|(?<=[单机户障])数(?!据)|统计
   list: ['\b(which|what are|what(?= \w+s\b)|who are|list|show|all|any|every|are there|enumerate|give me)\b', '哪些|哪[个家台位张条]|列出|列一下|所有|全部|有没有|有什么|都有谁|清单|列表']
-  sum: ['\b(total|sum|combined|altogether|add up|how much)\b', '总(?=金?额|价值|收入|成本|值)|合计|总和|汇总|加起来|多少钱']
+  sum: ['\b(total|sum|combined|altogether|add up|how much)\b', '总(?=金?额|价值|收入|成本|值)|合计|累计|总和|汇总|加起来|多少钱|值多少|多少(?=金额)']
   mean: ['\b(average|mean)\b', '平均']
-  newest: ['\b(latest|newest|most recent(ly)?|last(?! (time|name)))\b', '最新|最近(?=的?[一两三四五\d])|最近的|最后|最晚|上一[个张次]']
+  newest: ['\b(latest|newest|most recent(ly)?|last(?! (time|name)))\b', '最新|最近(?=的?[一两三四五\d]|.的那[个张条])|刚(?=[提报开]的)|最近的|最后|最晚|上一[个张次]']
   news: ['\blatest (on|with|about)\b', '最新的?(进|情况|消息|状态)']
   recent: ['\b(recent(ly)?|lately)\b', '最近|近期']
   oldest: ['\b(oldest|earliest|first(?! name)|longest[- ]open)\b', '最早|最老|最久|第一[个张次笔]']
   greatest: ['\b(largest|biggest|highest(?![- ]priority)|top(?![- ]priority| of)|most (valuable|expensive)|most(?= (employees|revenue)))\b', '最大|最高(?!优先)|最贵|最多']
   least: ['\b(smallest|lowest(?![- ]priority)|cheapest|fewest)\b', '最小|最低(?!优先)|最便宜|最少']
   open:
-    - (\bnot|n't) (yet )?(been )?(closed|resolved|fixed|solved|done)( yet)?|\b(un(resolved|closed|fixed|solved)|outstanding|ongoing)\b
+    - (\bnot|n't) (yet )?(been )?(closed|resolved|fixed|solved|done)( n?or (closed|resolved))?( yet)?|\b(un(resolved|closed|fixed|solved)|outstanding|ongoing)\b
+    - \byet to be (closed|resolved|fixed|solved)\b|\bstill (working on|pending|active|in progress)\b
     - \b(still )?open\b(?! (a|an|the|new)\b)|\bactive(?= (\w+ )?(tickets?|incidents?|cases?|issues?|deals?|p\d))
-    - (还|仍|尚)?(未|没有?)(被)?(关闭|解决|结案|完成|处理完|修复|修好|关|结)|(还|仍)?开着|待解决|处于打开状态|打开的|开放的|未了结|在途
-  won: ['\b(closed?[ -](as )?)?(won|wins?|land(ed)?)\b', '赢[下得了]?|(?<=[已功])成交|成交(?=[了的])|签下来?|拿下']
-  lost: ['\b(closed?[ -](as )?)?(lost|lose|losses)\b', '(?<![运传])输(?![入出])[掉了]?|丢[掉了失]?(?=[单的多几了])']
+    - (还|仍|尚)?(未|没有?)(被)?(关闭|解决|结案|完成|完结|处理完?|做完|搞定|闭环|修复|修好|关|结)|(还|仍)?开着|还挂着|还在处理|待办|待解决|处于打开状态|打开的|开放的|未了结|在途
+  won: ['\b(closed?[ -](as )?)?(won|(?<!fail to )(?<!failed to )wins?|land(ed)?|closed? successfully)\b', '赢[下得了]?|(?<=[已功])成交|成交(?=[了的多几总])|签下来?|拿下|(?<![没未])谈成|成(?=单)|签约(?=[了的])']
+  lost: ['\b(closed?[ -](as )?)?(lost|lose|losses|f[ae]ll(en)? through|fail(ed)? to win)\b', '(?<![运传])输(?![入出])[掉了]?|丢[掉了失过]?(?=[单的多几了])|[没未]谈成|(?<=商机)(失败|流失)|(失败|流失)(?=的?商机)']
   closed: ['\b(closed|resolved|solved|fixed|completed)\b', '已经?(关闭|解决|结案|完成|修复)|关闭|解决|结案|修好']
   priority:
-    - \b(?:p|prio(?:rity)?[ -]?|sev(?:erity)?[ -]?)([1-5])(?:'?s)?\b
+    - \b(?:p|prio(?:rity)?[ -]?|sev(?:erity)?[ -]?)([1-5])(?:'?s)?\b|\b(?:priority|severity)[ -](one|two|three|four)\b
     - 优先级[为是]? ?([1-5一二三四五])级?|([1-5一二三四五])级(?:优先级)?
     - \b(critical|urgent)(?:[ -]priority)?\b|\b(highest|top|high|medium|moderate|normal|low)[ -]priority\b
     - \bpriority (?:is |of |= ?)?(critical|urgent|high|medium|moderate|normal|low)\b
@@ -117,13 +118,13 @@ priorities: {critical: 1, urgent: 1, highest: 1, top: 1, high: 2, medium: 3, mod
 
 # Words that say how a record comes to be asked about, and set no condition.
 idle: >-
-  have has had got get open opened raise raised create created logged filed submitted reported made exist exists linked
+  have has had got get open opened raise raised create created log logged filed submitted reported made exist exists linked
   related associated belong belongs belonging concerning regarding involving involved affect affects affected affecting
   impacted hit attached tied listed record records recorded total overall currently right now status state priority level
   new come came occurred happened occur seen saw support data file store crm cmdb work works working
   number count sit sits located based names named called stage marked set date dated moment present running queue plate backlog list brand ones make
   有 公司 共 一共 总共 相关 有关 涉及 关联 发生 出现 创建 新建 提交 提 报 开 状态 优先级 级别 现在 当前 目前 记录 里 中 名下 旗下 下面
-  属于 处于 位于 阶段 一个 一张 一次 一条 一笔 分别 名字 名称 内容 方面 关于 影响 受 受到 会 上 那边 这边 给 列 出来 出 过 品牌 家 手上 手里 来自 啊 一共是
+  属于 处于 位于 阶段 一个 一张 一次 一条 一笔 分别 名字 名称 内容 方面 关于 影响 受 受到 会 上 那边 这边 给 列 出来 出 过 品牌 家 手上 手里 来自 啊 一共是 手头 啥 事
 
 # By type of link, more words for it than its own.
 links:

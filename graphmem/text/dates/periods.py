@@ -14,10 +14,11 @@ from graphmem.text.numbers import in_digits
 DAY, WEEK = relativedelta(days=1), relativedelta(weeks=1)
 MONTH, QUARTER, HALF, YEAR = (relativedelta(months=months) for months in (1, 3, 6, 12))
 
-_UNITS = {"day": DAY, "d": DAY, "week": WEEK, "month": MONTH, "quarter": QUARTER, "year": YEAR}
-_UNITS |= {"天": DAY, "周": WEEK, "星期": WEEK, "月": MONTH, "季度": QUARTER, "年": YEAR}
+_UNITS = {"day": DAY, "d": DAY, "week": WEEK, "month": MONTH, "quarter": QUARTER, "qtr": QUARTER, "year": YEAR}
+_UNITS |= {"天": DAY, "周": WEEK, "星期": WEEK, "月": MONTH, "季度": QUARTER, "季": QUARTER, "年": YEAR}
 _STEPS = {"last": -1, "previous": -1, "prior": -1, "this": 0, "current": 0, "next": 1}
 _STEPS |= {"上上": -2, "前": -2, "上": -1, "去": -1, "昨": -1, "本": 0, "这": 0, "今": 0, "下": 1, "明": 1}
+_STEPS |= {"preceding": -1, "most recent": -1, "前一": -1, "刚过去的": -1}
 _STEPS |= {"yesterday": -1, "today": 0, "tomorrow": 1}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4, "上": 1, "下": 2}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -25,34 +26,37 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _N = (
     r"\d{1,3}|[一二两三四五六七八九十]{1,3}|one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty|ninety"
 )
-_YEAR = r"(?:19|20)\d\d年?|(?:last|this|next|previous) year(?:'s)?|[前去今明]年"
+_YEAR = r"(?:19|20)\d\d年?|(?:last|this|next|previous|prior) year(?:'s)?|[前去今明]年|[上本]一?年度?"
 _MONTH = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|nov(?:ember)?|dec(?:ember)?"
 )
 _PART = rf"""q(?P<q>[1-4])|h(?P<h>[12])|(?P<ordinal>first|second|third|fourth|1st|2nd|3rd|4th)\ (?P<of>quarter|half)
-    |(?<![上下这本后])(?:第?(?P<han_q>[一二三四1-4])|(?<=年)(?P<final>最后一))个?季度|(?P<han_h>[上下])半年|(?P<han_month>{_N})月份?(?:(?P<han_day>{_N})[日号])?
+    |(?P<final>(?:last|final)\ (?:quarter|(?:three|3)\ months)(?=\ of\ )|(?<=[年度])的?最后(?:一个?季度|[三3]个月))
+    |(?<![上下这本后前])第?(?P<han_q>[一二三四1-4])个?季度|(?P<han_h>[上下])半年|(?P<han_month>{_N})月份?(?:(?P<han_day>{_N})[日号])?
     |(?:(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?)?(?P<month>{_MONTH})\.?
      (?:\ (?P<day>\d\d?)(?:st|nd|rd|th)?(?!\d))?"""
 _SPACED_YEAR = _YEAR.replace(" ", r"\ ")
 _OPEN, _CLOSE = r"(?<![a-z0-9#$.,-])", r"(?![a-z0-9]|[-.,]\d)"
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _ISO = re.compile(rf"{_OPEN}(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d?)(?:[-/](?P<day>\d\d?))?{_CLOSE}", _FLAGS)
+_MONTH_FIRST = re.compile(rf"(?<!/){_OPEN}(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)(?P<day>){_CLOSE}", _FLAGS)
 _ROLLING = re.compile(
-    rf"""(?:\b(?P<way>past|(?:last|next)(?=\ (?:{_N})[\ d]))[ ]
+    rf"""(?:\b(?P<way>past|(?:last|next)(?=\ (?:{_N})[\ d])(?!\ \w+\ months\ of\ ))[ ]
     |(?P<han_way>最近|过去|近|未来|(?<![\d第])(?=(?:{_N})个?[天周月年][以之]?内)))
     (?P<count>{_N}|半)?\ ?个?(?P<unit>day|week|month|quarter|year|d\b|天|周|星期|月|季度|年)s?""",
     _FLAGS,
 )
 _PART_OF_A_YEAR = re.compile(
     rf"""(?:{_OPEN}(?P<year>{_SPACED_YEAR})[\ 的-]?|{_OPEN}|(?=[^\x00-\x7f]))(?:{_PART})
-    (?:(?:,?\ ?(?:of\ |in\ )?|/)(?P<year_after>{_SPACED_YEAR}))?(?:{_CLOSE}|(?<=[^\x00-\x7f]))""",
+    (?:(?:,?\ ?(?:of\ |in\ )?(?:the\ )?|/)(?P<year_after>{_SPACED_YEAR}))?(?:{_CLOSE}|(?<=[^\x00-\x7f]))""",
     _FLAGS,
 )
 _STEPPED = re.compile(
-    r"""\b(?P<step>last|previous|prior|this|current|next)\ (?:calendar\ |full\ )?(?P<unit>week|month|quarter|year)\b
+    r"""\b(?P<step>last|previous|prior|preceding|most\ recent|this|current|next)\ (?:calendar\ |full\ )?
+     (?P<unit>week|month|quarter|qtr|year)\b
     |\b(?P<near>yesterday|today|tomorrow)\b|(?P<han_near>[前昨今明])天|(?P<han_year>[前去今明])年
-    |(?P<han_step>上上|[上下本这])一?个?(?:自然)?(?P<han_unit>周|星期|月|季度)""",
+    |(?P<han_step>上上|前一|刚过去的|[上下本这])[一那]?个?(?:自然)?(?P<han_unit>周|星期|月|季度|季(?!节))""",
     _FLAGS,
 )
 # Without such a word, four digits may be an amount.
@@ -107,8 +111,8 @@ def period_in(text: str, today: date) -> Period | None:
 
 def _stretches(text: str, today: date) -> Iterator[Period]:
     """The more exact wordings first."""
-    readers = ((_ISO, _iso), (_ROLLING, _rolling), (_PART_OF_A_YEAR, _part), (_STEPPED, _stepped), (_BARE_YEAR, _whole))
-    for pattern, reader in readers:
+    exact = ((_ISO, _iso), (_MONTH_FIRST, _iso), (_ROLLING, _rolling), (_PART_OF_A_YEAR, _part))
+    for pattern, reader in (*exact, (_STEPPED, _stepped), (_BARE_YEAR, _whole)):
         for match in pattern.finditer(text):
             with suppress(ValueError, OverflowError):  # no such day
                 yield reader(match, today)
