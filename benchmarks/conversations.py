@@ -64,7 +64,7 @@ def measure(file: Path, k: int, tenant: str, rerank: bool, graphiti: bool, witho
         if rerank:
             _report("graphmem with rerank", everyone, k, partial(recall, rerank=True))
         for route in without:
-            with ranking(tenant, off=[route]):
+            with ranking(tenant, without=[route]):
                 _report(f"graphmem without {route}", everyone, k, recall)
     if graphiti:
         _ask_graphiti(everyone, k)

@@ -53,7 +53,7 @@ def test_it_compares_two_branches_or_settings_and_can_fail_a_job(world, ana, cas
     ran = world.run("eval", cases, "--against", "branch=trial", "--require", "stale_hits=0")
     assert (ran.code, ran.err) == (3, "branch=trial: stale_hits is 1, and must be = 0.\n")
     assert "missing: Sundays" in ran.out.partition("Failed only with base")[2].partition("Failed only")[0]
-    runs = world.run("eval", cases, "--against", "ranking.off=[keyword, vector]", "--json").json["runs"]
+    runs = world.run("eval", cases, "--against", "ranking.without=[keyword, vector]", "--json").json["runs"]
     assert [run["figures"]["procedure"] for run in runs] == [1, 0]
     assert world.run("eval", cases, "--require", "recall>=0.75").code == 0
 

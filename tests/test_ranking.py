@@ -41,7 +41,7 @@ def test_a_tenants_policy_sets_the_weights(world, ana):
         return [item["text"][:19] for item in ana.recall(query)["items"]][:1]
 
     assert (first(importance=0), first(importance=0.25)) == (["The Ghent depot ope"], ["The Ghent depot has"])
-    assert first(caution=10) == first(off=["keyword", "vector"]) == []
+    assert first(caution=10) == first(without=["keyword", "vector"]) == []
     assert Ranking(enough={"fact": 0.9}).enough == Ranking().enough | {Kind.FACT: 0.9}
 
 

@@ -62,7 +62,7 @@ class TurnWeights(Body):
 
 
 class Ranking(Body):
-    off: tuple[Route, ...] = Field(default=(), description="Routes that nominate nothing.")
+    without: tuple[Route, ...] = Field(default=(), description="Routes that nominate nothing.")
     caution: float = Field(default=1, gt=0, le=10, description="Multiplies every bar. Higher abstains more.")
     enough: dict[Kind, Share] = Field(
         default={Kind.ENTITY: 0.72, Kind.EVENT: 0.6, Kind.RULE: 0.42, Kind.PROCEDURE: 0.45, Kind.FACT: 0.42},
@@ -106,4 +106,4 @@ class Ranking(Body):
         return self.enough[kind] * self.caution
 
     def uses(self, route: Route) -> bool:
-        return route not in self.off
+        return route not in self.without
