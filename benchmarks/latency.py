@@ -25,6 +25,7 @@ ABOUT_THE_HUB = (
     "{hub}的电话是多少？",
 )
 COUNTS = ("How many open cases does {0} have?", "The latest case for {0}", "{0}去年有多少工单？")
+WARMING = 1500  # recalls, by which the JVM has compiled what they run
 FEWER = 5  # the slow kinds are asked this many times less often
 
 
@@ -58,7 +59,7 @@ def measure(folder: Path, count: int, seed: int, graphiti: bool) -> None:
     with serving("default") as service:
         http = service.http
         print(f"{sum(http.get('/v1/stats').json()['memories'].values()):,} memories in org")
-        warming = [each.text for each in one_hop_questions(folder / "org", 2 * count, seed + 1)]
+        warming = [each.text for each in one_hop_questions(folder / "org", WARMING, seed + 1)]
         found = [item for query in warming for item in _recall(http, {}, query, rerank=False)["items"][:1]]
         for each in everything:
             key = command("keys", "create", "--user", "reader", *(f"--read={scope}" for scope in each.reads))

@@ -70,7 +70,8 @@ def test_profiles_and_fields_are_documented(name, words):
 def test_links_lead_to_pages_and_headings():
     for path, text in PAGES.items():
         for target, heading in re.findall(r"\]\(([\w/.]+)(?:#([\w-]+))?\)", text):
-            linked = PAGES[(path.parent / target).resolve()].lower()
+            assert (path.parent / target).exists()
+            linked = PAGES.get((path.parent / target).resolve(), "").lower()
             assert not heading or f"#-{heading}\n" in linked.replace(" ", "-")
 
 
