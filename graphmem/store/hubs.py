@@ -1,4 +1,4 @@
-"""Gated reads of a hub's links, at a cost that does not grow with all that points at it."""
+"""Gated reads of the links that stand for a hub's records, so that not all of those are read."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
