@@ -58,7 +58,7 @@ def in_background(settings: Settings, database: Database, learner: Learner | Non
             thread.join()
 
 
-def drain(database: Database, embedder: Embedder, spaces: list[str], advance: Callable[[int], None]) -> None:
+def drain(database: Database, embedder: Embedder, spaces: list[str] | None, advance: Callable[[int], None]) -> None:
     """Make these spaces' vectors until none is due."""
     while done := _embed_one(database, embedder, spaces):
         advance(done)
