@@ -1,4 +1,5 @@
 """graphmem: a permissioned knowledge-graph memory for enterprise agents.
 
-The public surface is the command line and the HTTP API. The modules of this package are internal.
+The public surface is the command line, the HTTP API, MCP, and the names in `__all__` of `graphmem.client` and
+`graphmem.langgraph`. All other modules are internal.
 """

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator
+from pydantic import BeforeValidator, Field, FilePath, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 _SIZE = r"^\d+[mMgG]$"
@@ -27,6 +27,17 @@ class Settings(BaseSettings):
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str = "neo4j"
+    neo4j_ca: FilePath | None = None
+
+    tls_cert: FilePath | None = None
+    tls_key: FilePath | None = None
+    oidc: FilePath | None = None
+    otlp_url: HttpUrl | None = None
+
+    # For `graphmem mcp`, as for the Python client.
+    url: HttpUrl | None = None
+    key: SecretStr | None = None
+    user: str | None = None
 
     turn_retention_days: float = Field(default=90, gt=0, le=36500)
 

@@ -7,3 +7,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent
 
 CYPHER = _ROOT / "cypher"
 IMPORTERS = _ROOT / "importers"
+CONSOLE = _PACKAGE / "console"

@@ -14,7 +14,7 @@ def test_the_demo_shows_two_people_different_things_and_can_run_again(world):
     assert ("8% off" in wei, "Second blast freezer" in wei, "harbour office" in wei) == (False, False, True)
     assert all(f"## {group}" in "".join(others) for group in ("Rules", "Entities", "Recent events", "Procedures"))
     assert ("30 days" in ana, others[-1]) == (False, "")
-    assert (again["answers"], [report["commit"] for report in again["imports"]]) == (first["answers"], [None, None])
+    assert (again["answers"], [report["commit"] for report in again["imports"]]) == (first["answers"], [None] * 3)
 
 
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):

@@ -38,3 +38,18 @@ RETURN COLLECT {
 MATCH (m:Memory)
 WHERE m._space IN $spaces AND m._kind IS NOT NULL
 RETURN count(m) AS total
+
+// name: browsable_memories
+// As nodes, for an analyst's copy. Of our own properties, only the $shown.
+MATCH (m:Memory)
+USING INDEX m:Memory(_id)
+WHERE m._id > $cursor AND m._space IN $spaces
+WITH m ORDER BY m._id LIMIT $limit
+RETURN m._id AS id, m._version AS version, labels(m) AS labels,
+       [key IN keys(m) WHERE key IN $shown OR NOT key STARTS WITH '_' | [key, m[key]]] AS properties
+
+// name: browsable_links
+UNWIND $ids AS id
+MATCH (m:Memory {_id: id})-[r]->(other)
+WHERE m._space IN $spaces AND r._space IN $spaces AND other._space IN $spaces AND r._retracted_by IS NULL
+RETURN id AS start, other._id AS end, type(r) AS type, [key IN keys(r) WHERE key IN $shown | [key, r[key]]] AS properties

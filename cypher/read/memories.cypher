@@ -63,6 +63,7 @@ FILTER
     WHEN 'superseded' THEN m._status IN ['active', 'superseded'] AND m._valid_to <= $moment
     ELSE m._status = $status
   END
+  AND ($scopes IS NULL OR m._scope IN $scopes)
   AND ($open IS NULL OR m._open = $open)
   AND ($priority IS NULL OR m._priority = $priority)
   AND ($since IS NULL OR m._dated >= $since)

@@ -4,6 +4,10 @@
 CREATE (k:ApiKey)
 SET k = $key
 
+// name: save_sign_in
+MERGE (k:ApiKey {id: $key.id})
+SET k = $key
+
 // name: credentials
 // The key, the person whom it acts for, the grants to everyone, the policy, and the scopes of the person's isolated agents:
 // all that most requests need, in one trip.
@@ -17,11 +21,13 @@ RETURN properties(k) AS key, properties(person) AS person, properties(everyone) 
 
 // name: list_keys
 MATCH (k:ApiKey {tenant: $tenant})
+WHERE k.issuer IS NULL
 RETURN properties(k) AS key
 ORDER BY k.created_at
 
 // name: change_key
 MATCH (k:ApiKey {id: $id, tenant: $tenant})
+WHERE k.issuer IS NULL
 SET k += $changes
 RETURN properties(k) AS key
 

@@ -79,3 +79,6 @@ RETURN name, statement
 SHOW INDEXES YIELD name, type, owningConstraint, createStatement AS statement
 WHERE owningConstraint IS NULL AND type <> 'LOOKUP'
 RETURN name, statement
+
+// name: index_copy
+CREATE CONSTRAINT memory_id FOR (m:Memory) REQUIRE m._id IS UNIQUE

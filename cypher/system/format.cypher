@@ -14,3 +14,8 @@ SET f.version = $version, f.embedder = coalesce(f.embedder, $embedder)
 
 // name: await_indexes
 CALL db.awaitIndexes(240)
+
+// name: broken_indexes
+SHOW INDEXES YIELD name, state
+WHERE state <> 'ONLINE'
+RETURN name

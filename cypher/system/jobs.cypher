@@ -30,3 +30,24 @@ DELETE j
 // With no due time it is set aside.
 MATCH (j:QueuedJob {id: $id})
 SET j.due = $due, j.error = $error
+
+// name: count_jobs
+MATCH (j:QueuedJob)
+RETURN j.kind AS kind, count(j.due) AS waiting, count(*) - count(j.due) AS set_aside
+
+// name: clock_and_longest_due
+OPTIONAL MATCH (j:QueuedJob)
+WITH min(j.due) AS due
+RETURN due, datetime.realtime() AS clock
+
+// name: set_aside_jobs
+MATCH (j:QueuedJob)
+WHERE j.tenant = $tenant AND j.due IS NULL
+RETURN j.id AS id, j.kind AS kind, size(j.memories) AS memories, j.attempts AS attempts, j.error AS error
+ORDER BY kind, id
+
+// name: retry_jobs
+MATCH (j:QueuedJob)
+WHERE j.tenant = $tenant AND j.due IS NULL AND ($ids IS NULL OR j.id IN $ids)
+SET j.due = $now, j.attempts = 0
+RETURN j.id AS id

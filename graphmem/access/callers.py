@@ -1,19 +1,32 @@
 """Identity comes from the credential."""
 
 import getpass
+from datetime import timedelta
+from typing import TYPE_CHECKING
 
-from graphmem.access.keys import id_in, opens
+from graphmem.access.keys import NewKey, id_in, opens
 from graphmem.model.accounts import ApiKey, own_scope, rights
 from graphmem.model.caller import Caller, Role
+from graphmem.model.clock import now
 from graphmem.model.errors import Forbidden, Unauthenticated
+from graphmem.model.ids import digest
 from graphmem.model.scopes import EVERYONE, checked_name
 from graphmem.store import accounts, policies
 from graphmem.store.database import Database
 
+if TYPE_CHECKING:
+    from graphmem.access.sign_in import SignIn
 
-def authenticate(database: Database, token: str, acting_for: str | None = None) -> Caller:
+TIME_FOR_JOBS = timedelta(days=1)
+
+
+def authenticate(
+    database: Database, token: str, acting_for: str | None = None, sign_in: "SignIn | None" = None
+) -> Caller:
     """Nothing is cached, so a revoked key or a withdrawn grant stops working at once, in every process."""
     person_named = checked_name(acting_for) if acting_for else None
+    if sign_in and token.count(".") == 2:
+        return _caller(database, _signed_in(database, sign_in, token), person_named)
     found = accounts.credentials(database, id_, person_named) if (id_ := id_in(token)) else None
     if not found or not opens(token, found.key):
         raise Unauthenticated("This key is not known: make one with `graphmem keys create`.")
@@ -54,6 +67,23 @@ def upkeep_caller(database: Database, tenant: str) -> Caller:
         agent="upkeep",
         policy=policies.policy_of(database, tenant),
     )
+
+
+def _signed_in(database: Database, sign_in: "SignIn", token: str) -> accounts.Credentials:
+    """A key with no secret stands for these rights, so that work which was queued outlasts the token."""
+    issuer, claims = sign_in.verified(token)
+    user, given = issuer.user(claims), issuer.rights(claims).model_dump()
+    person = accounts.find_user(database, issuer.tenant, user) or accounts.principal(database, issuer.tenant, user)
+    id_ = digest(person.id, issuer.issuer, given)
+    found = accounts.credentials(database, id_, None)
+    if not found or (found.key.expires_at or now()) < now() + TIME_FOR_JOBS:
+        holder = {"id": id_, "secret_hash": "", "tenant": issuer.tenant, "user": user, "issuer": issuer.issuer}
+        key = vars(NewKey()) | given | holder | {"expires_at": now() + 2 * TIME_FOR_JOBS}
+        accounts.save_sign_in(database, ApiKey.model_validate(key))
+        found = accounts.credentials(database, id_, None)
+    if not found:
+        raise Unauthenticated("This user has just been erased.")
+    return found
 
 
 def _caller(database: Database, found: accounts.Credentials, person_named: str | None) -> Caller:

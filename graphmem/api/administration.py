@@ -1,12 +1,13 @@
-"""/v1/users and /v1/stats"""
+"""/v1/me, /v1/users and /v1/stats"""
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from graphmem.access.users import grant, grants_of
 from graphmem.api.views import Page, Stats
 from graphmem.api.visit import Visiting
 from graphmem.model.accounts import Person
+from graphmem.model.caller import Role
 from graphmem.model.fields import Body, Id, example
 from graphmem.store import graph
 
@@ -34,6 +35,28 @@ class Users(Body):
     model_config = example({"users": [{"id": "*", "read": ["org"]}, {"id": "ana", "write": ["team:sales"]}]})
 
     users: list[User] = Field(max_length=10_000)
+
+
+class Me(BaseModel):
+    tenant: str
+    user: str | None
+    agent: str | None
+    entity: str | None = Field(description="The entity that stands for this person, if the caller may read it.")
+    own_scope: str = Field(description="Where writes go by default.")
+    reads: list[str]
+    writes: list[str] = Field(description="Scopes and patterns.")
+    roles: list[Role]
+
+
+@router.get("/me")
+def get_me(visit: Visiting) -> Me:
+    """Who the caller is, and what it may do."""
+    caller = visit.caller
+    entity = next(iter(visit.gate().memories(filter(None, [caller.entity]))), None)
+    who = {name: getattr(caller, name) for name in ("tenant", "user", "agent", "own_scope")}
+    return Me(
+        **who, entity=entity, reads=sorted(caller.reads), writes=sorted(caller.writes), roles=sorted(caller.roles)
+    )
 
 
 @router.put("/users/{id}")

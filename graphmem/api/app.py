@@ -4,12 +4,14 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
+from graphmem.access.sign_in import SignIn
 from graphmem.api import (
     administration,
     agents,
     audit,
     branches,
     commits,
+    console,
     conversations,
     entities,
     erasure,
@@ -17,6 +19,8 @@ from graphmem.api import (
     health,
     history,
     imports,
+    items,
+    mcp,
     memories,
     merges,
     problems,
@@ -25,17 +29,18 @@ from graphmem.api import (
     tasks,
     upkeep,
 )
+from graphmem.api.observing import Observed
 from graphmem.learn.learner import Learner
-from graphmem.model.approval import Held
+from graphmem.model.errors import Held
 from graphmem.recall import warm_up
 from graphmem.settings import Settings
 from graphmem.store.database import Database
 from graphmem.store.vectors import Embedders
 
 ROUTES = (
-    *(recall, conversations, tasks, entities, memories, merges, imports),
+    *(recall, conversations, tasks, entities, memories, items, merges, imports),
     *(commits, history, branches, review, agents, upkeep, erasure),
-    *(administration, audit, export, health),
+    *(administration, audit, export, health, mcp),
 )
 
 
@@ -46,15 +51,19 @@ def create_app(settings: Settings, database: Database, learner: Learner | None =
         version=version("graphmem"),
         responses=problems.DESCRIBED,
         redoc_url=None,
+        lifespan=mcp.serving,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},  # it holds addresses
         generate_unique_id_function=lambda route: route.name,
     )
+    app.state.sign_in = SignIn(settings.oidc) if settings.oidc else None
     warm_up()
     app.state.settings, app.state.database = settings, database
     app.state.embedders = Embedders(database, settings.cache)
     app.state.learner = learner or Learner(settings, database)
     for routes in ROUTES:
         app.include_router(routes.router)
-    app.add_middleware(health.Timed)
+    console.serve_console(app)
+    app.add_middleware(Observed)
     problems.answer_failures(app)
     app.add_exception_handler(Held, review.accepted)
     return app

@@ -8,8 +8,8 @@ from graphmem.api.views import Page
 from graphmem.api.visit import DryRun, Paged, Visiting, page_of
 from graphmem.govern import branches
 from graphmem.govern.branches import BranchView, MergeReport
-from graphmem.govern.reconcile import Side
 from graphmem.govern.survey import BranchDiff
+from graphmem.model.branches import Side
 from graphmem.model.fields import Body, Line, Scope, example
 from graphmem.store import branches as stored
 

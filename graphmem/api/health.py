@@ -1,19 +1,15 @@
 """/healthz, /readyz and /metrics. They need no key, and say nothing about any memory."""
 
-import time
-from http import HTTPMethod
-
 from fastapi import APIRouter, Request, Response
-from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
+
+from graphmem.model.errors import Unavailable
+from graphmem.store import jobs
 
 router = APIRouter(tags=["health"])
-_LATENCY = Histogram(
-    "graphmem_request_seconds",
-    "Time to answer a request.",
-    ["method", "route", "status"],
-    buckets=(0.005, 0.015, 0.03, 0.06, 0.1, 0.3, 1, 3),
-)
+_UP = Gauge("graphmem_neo4j_up", "Whether Neo4j answers.")
+_WAITING = Gauge("graphmem_jobs_waiting", "Jobs that are queued or running.", ["kind"])
+_SET_ASIDE = Gauge("graphmem_jobs_set_aside", "Jobs that failed too often, and wait for an operator.", ["kind"])
 
 
 @router.get("/healthz")
@@ -30,27 +26,13 @@ def readyz(request: Request) -> dict[str, str]:
 
 
 @router.get("/metrics", response_class=Response)
-def metrics() -> Response:
+def metrics(request: Request) -> Response:
     """In Prometheus's format."""
+    try:
+        for kind, (waiting, set_aside) in jobs.counts(request.app.state.database).items():
+            _WAITING.labels(kind).set(waiting)
+            _SET_ASIDE.labels(kind).set(set_aside)
+        _UP.set(1)
+    except Unavailable:
+        _UP.set(0)
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
-
-
-class Timed:
-    """Labels each request by its route's template, so that no id or name reaches the metrics."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started, status = time.perf_counter(), 500
-
-        async def noting_status(message: Message) -> None:
-            nonlocal status
-            status = message.get("status", status)
-            await send(message)
-
-        try:
-            await self._app(scope, receive, noting_status)
-        finally:
-            if (route := scope.get("route")) and scope["method"] in HTTPMethod.__members__:
-                _LATENCY.labels(scope["method"], route.path, status).observe(time.perf_counter() - started)

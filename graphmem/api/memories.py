@@ -11,7 +11,7 @@ from graphmem.memory import edit
 from graphmem.memory.create import create_memory
 from graphmem.memory.inputs import NewMemory, NewUpdate, Patch
 from graphmem.model.clock import now
-from graphmem.model.fields import Moment, Priority
+from graphmem.model.fields import Moment, Priority, Scope
 from graphmem.model.memory import Kind, Memory, Status
 from graphmem.model.vocabulary import SUBJECT_LINKS
 from graphmem.store import graph
@@ -42,9 +42,11 @@ def list_memories(
     kind: Annotated[list[Kind] | None, Query()] = None,
     status: Annotated[Status | None, Query(description="Default: what holds.")] = None,
     about: About = None,
+    scope: Annotated[list[Scope] | None, Query(description="Only these of the caller's scopes.")] = None,
 ) -> Page[MemoryDetail]:
     """Newest first."""
-    return listed(visit, "memory.list", MemoryFilter(kinds=kind or list(Kind), status=status, about=about), page, when)
+    only = MemoryFilter(kinds=kind or list(Kind), status=status, about=about, scopes=scope)
+    return listed(visit, "memory.list", only, page, when)
 
 
 @router.get("/events")

@@ -9,8 +9,9 @@ from pydantic import Field
 from graphmem.api.views import DecisionView, MergeView, Page
 from graphmem.api.visit import Changing, Paged, Visiting, page_of
 from graphmem.model.fields import Body, Id, Line, Scope
+from graphmem.model.memory import Standing
 from graphmem.resolve import review
-from graphmem.resolve.review import Decision, Standing
+from graphmem.resolve.review import Decision
 from graphmem.store.writer import Writer
 
 router = APIRouter(prefix="/v1", tags=["merges"])

@@ -11,8 +11,8 @@ from graphmem.api.visit import Paged, Visit, Visiting, page_of
 from graphmem.govern import queue
 from graphmem.govern.queue import ReviewItem
 from graphmem.govern.review import Edit, Reviewer, Ruling, Verb
-from graphmem.model.approval import Held
 from graphmem.model.branches import Matter
+from graphmem.model.errors import Held
 from graphmem.model.fields import Body, Id
 
 router = APIRouter(prefix="/v1", tags=["review"])

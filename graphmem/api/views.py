@@ -7,8 +7,8 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Status, Stub, Update
-from graphmem.resolve.review import Decision, Standing, Tie
+from graphmem.model.memory import Authority, Kind, Link, Memory, Neighbour, Standing, Status, Stub, Update
+from graphmem.resolve.review import Decision, Tie
 from graphmem.resolve.values import Held
 from graphmem.text.traits import traits_of
 

@@ -28,7 +28,7 @@ from graphmem.text.screening import Redactor, policy, redact
 
 View = TypeVar("View", bound=BaseModel)
 Item = TypeVar("Item")
-_bearer = HTTPBearer(auto_error=False, description="A key from `graphmem keys create`.")
+_bearer = HTTPBearer(auto_error=False, description="A key from `graphmem keys create`, or a company sign-in token.")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Visit:
     caller: Caller
 
     def gate(self, when: When = TODAY) -> Gate:
-        return Gate(self.database.read, self.caller, when.as_of, known_at=when.known_at)
+        return Gate(self.database.read, self.caller, when.as_of, known_at=when.known_at, slot=self.embedder.slot)
 
     def audited(self, action: str, answer: View, *asked_about: str | None) -> View:
         named = list(named_in(answer))
@@ -64,14 +64,21 @@ def _visit(
     x_graphmem_branch: Annotated[str | None, Header(max_length=400, description="Read and write on it.")] = None,
     x_graphmem_reason: Annotated[str | None, Header(max_length=2000, description="Kept with the commit.")] = None,
 ) -> Visit:
-    if not credentials:
-        raise Unauthenticated("Send a key as `Authorization: Bearer KEY`.")
-    state = request.app.state
-    caller = authenticate(state.database, credentials.credentials, _utf8(x_graphmem_user))
+    state, caller = (
+        request.app.state,
+        identified(request, credentials.credentials if credentials else None, x_graphmem_user),
+    )
     request.state.caller = caller = replace(caller, conversation=_utf8(x_graphmem_conversation))
     caller = on_branch(Gate(state.database.read, caller), _utf8(x_graphmem_branch))
     reason = _utf8(x_graphmem_reason)
     return Visit(state.database, state.embedders.current(), replace(caller, reason=reason and redact(reason)))
+
+
+def identified(request: HttpRequest, token: str | None, acting_for: str | None) -> Caller:
+    if not token:
+        raise Unauthenticated("Send a key as `Authorization: Bearer KEY`.")
+    state = request.app.state
+    return authenticate(state.database, token, _utf8(acting_for), state.sign_in)
 
 
 def _utf8(header: str | None) -> str | None:

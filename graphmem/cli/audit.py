@@ -1,19 +1,21 @@
 """graphmem audit"""
 
+from __future__ import annotations
+
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from graphmem.cli.common import DEFAULT_TENANT, Cursor, Json, Limit, Past, Tenant, session, show, show_page
-from graphmem.govern import auditing
-from graphmem.store.audit import AuditFilter, AuditRecord
-from graphmem.store.paging import Paging
-from graphmem.store.verifying import Verification
+
+if TYPE_CHECKING:
+    from graphmem.store.audit import AuditRecord
+    from graphmem.store.verifying import Verification
 
 MOST_IDS = 3
 
-app = typer.Typer(help="Search, verify and export the audit trail.", no_args_is_help=True)
+app = typer.Typer()
 
 
 MemoryId = Annotated[str | None, typer.Option(help="The id of a memory or link.")]
@@ -36,10 +38,14 @@ def list_records(
     as_json: Json = False,
 ) -> None:
     """Who read, wrote and was refused what, newest first."""
+    from graphmem.govern import auditing
+    from graphmem.store.audit import AuditFilter
+    from graphmem.store.paging import Paging
+
     only = AuditFilter(memory=memory, user=user, agent=agent, action=action, since=since, until=until)
     with session(tenant) as (database, caller):
         found = auditing.search(database, caller, only, Paging(limit, cursor))
-    show_page(as_json, found, _line, "No record matches.")
+    show_page(as_json, found, _line, "No record matches.", _cells)
 
 
 @app.command()
@@ -54,6 +60,9 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Print the records as JSON Lines, oldest first."""
+    from graphmem.govern import auditing
+    from graphmem.store.audit import AuditFilter
+
     only = AuditFilter(memory=memory, user=user, agent=agent, action=action, since=since, until=until)
     with session(tenant) as (database, caller):
         sys.stdout.writelines(auditing.export(database, caller, only))
@@ -66,6 +75,8 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Seal what waits, then check every record and seal. Exits with 1 if any was altered, removed or inserted."""
+    from graphmem.govern import auditing
+
     with session(tenant) as (database, caller):
         found = auditing.verify(database, caller, head)
     show(as_json, found.model_dump(), "\n".join(_verdict(found)))
@@ -82,19 +93,26 @@ def seal(
     as_json: Json = False,
 ) -> None:
     """Seal what waits, and remove what has passed its retention. A worker does both by itself."""
+    from graphmem.govern import auditing
+
     with session(tenant) as (database, caller):
         done = auditing.seal(database, caller, accept_late=accept_late)
     show(as_json, done.model_dump(), f"Records sealed: {done.sealed:,}. Records expired: {done.expired:,}.")
 
 
 def _line(record: AuditRecord) -> str:
+    cells = _cells(record) | {"Commit": f"commit {record.commit}" * bool(record.commit)}
+    return "  ".join(filter(None, cells.values()))
+
+
+def _cells(record: AuditRecord) -> dict[str, str]:
     person = record.user or (record.principal and f"erased:{record.principal}")
     who = " through ".join(filter(None, (person, record.agent))) or "graphmem"
     what = f"{record.action} {record.status} {record.route}" if record.route else record.action
     ids = [*record.memories, *record.links, *record.targets]
     some = " ".join(ids[:MOST_IDS]) + f" +{len(ids) - MOST_IDS:,} more" * (len(ids) > MOST_IDS)
-    parts = (f"{record.at:%Y-%m-%dT%H:%M:%SZ}", who, what, record.commit and f"commit {record.commit}", some)
-    return "  ".join(filter(None, parts))
+    at = f"{record.at:%Y-%m-%dT%H:%M:%SZ}"
+    return {"When": at, "By": who, "Action": what, "Commit": record.commit or "", "Of": some}
 
 
 def _verdict(found: Verification) -> list[str]:

@@ -1,21 +1,27 @@
 """Makes the vectors that a command has left waiting, if they are few."""
 
+from __future__ import annotations
+
 import sys
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from graphmem.access.callers import local_caller
 from graphmem.cli.common import progress
-from graphmem.model.caller import Caller
-from graphmem.settings import Settings
-from graphmem.store import graph
-from graphmem.store.database import Database
-from graphmem.store.gate import Gate
-from graphmem.store.vectors import Embedders
+
+if TYPE_CHECKING:
+    from graphmem.model.caller import Caller
+    from graphmem.store.database import Database
 
 MOST_EMBEDDED_HERE = 2000  # memories; a larger backlog is left to a worker
 
 
 def embed_backlog(database: Database, writer: Caller) -> None:
+    from graphmem.access.callers import local_caller
+    from graphmem.settings import Settings
+    from graphmem.store import graph
+    from graphmem.store.gate import Gate
+    from graphmem.store.vectors import Embedders
+
     caller = replace(local_caller(database, writer.tenant), branch=writer.branch)  # with the scopes that are new
     waiting = graph.backlog(Gate(database.read, caller))
     if waiting > MOST_EMBEDDED_HERE:

@@ -1,14 +1,15 @@
 """Commits and changes, as lines to read."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
-from graphmem.govern.differences import LinkChange, MemoryChange
-from graphmem.store.history import CommitView
-from graphmem.text.names import caption
+if TYPE_CHECKING:
+    from graphmem.govern.differences import LinkChange, MemoryChange
+    from graphmem.store.history import CommitView
 
 WIDTH = 200
 _SIGNS = {"added": "+", "restored": "+", "changed": "~", "archived": "-", "closed": "-", "removed": "-"}
@@ -26,6 +27,13 @@ def who(user: str | None, agent: str | None) -> str:
 
 
 def commit_line(commit: CommitView) -> str:
+    id_, at, action, by, notes = commit_cells(commit).values()
+    return f"{id_}  {at}  {action} by {by}" + f"  ({notes})" * bool(notes)
+
+
+def commit_cells(commit: CommitView) -> dict[str, str]:
+    from graphmem.text.names import caption
+
     proposer = (commit.proposing_user or commit.proposing_agent) and who(commit.proposing_user, commit.proposing_agent)
     notes = [
         commit.status != "done" and commit.status,
@@ -39,13 +47,13 @@ def commit_line(commit: CommitView) -> str:
         commit.reason and f"reason: {caption(commit.reason, WIDTH)}",
     ]
     said = "; ".join(str(note) for note in notes if note)
-    return (
-        f"{commit.id}  {when(commit.at)}  {commit.action} by {who(commit.user, commit.agent)}"
-        + f"  ({said})" * bool(said)
-    )
+    by = who(commit.user, commit.agent)
+    return {"Commit": commit.id, "When": when(commit.at), "Action": commit.action, "By": by, "Notes": said}
 
 
 def change_lines(change: MemoryChange) -> list[str]:
+    from graphmem.text.names import caption
+
     head = f"{_SIGNS[change.change]} {change.id}  {change.kind} v{change.version}  {caption(change.name, WIDTH)}"
     return [head + f"  CONFLICT in {change.conflict}" * bool(change.conflict), *field_lines(change)]
 
@@ -59,11 +67,15 @@ def field_lines(change: MemoryChange) -> list[str]:
 
 
 def all_lines(memories: Iterable[MemoryChange], links: Iterable[LinkChange]) -> list[str]:
+    from graphmem.text.names import caption
+
     linked = [f"{_SIGNS[link.change]} link  {caption(link.name, WIDTH)}  ({link.scope})" for link in links]
     return [*(line for each in memories for line in change_lines(each)), *linked]
 
 
 def _value(value: object) -> str:
+    from pydantic import BaseModel
+
     match value:
         case None:
             return "(none)"

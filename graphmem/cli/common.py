@@ -1,34 +1,28 @@
 """What the commands share: options, the session, and output."""
 
+from __future__ import annotations
+
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
-from pydantic import BaseModel
-from rich.console import Console
-from rich.progress import Progress
 
-from graphmem.access.callers import authenticate, local_caller
-from graphmem.model.approval import Held
-from graphmem.model.caller import Caller
-from graphmem.model.clock import instant, now
-from graphmem.model.errors import Forbidden, NotFound, Stale
-from graphmem.model.scopes import checked_name
-from graphmem.settings import Settings
-from graphmem.store.audit import record_refusal
-from graphmem.store.branches import on_branch
-from graphmem.store.database import Database, connect
-from graphmem.store.gate import Gate
-from graphmem.store.paging import Listing
-from graphmem.text.screening import redact
+from graphmem.model.errors import Forbidden, Held, NotFound, Stale
 
-Item = TypeVar("Item", bound=BaseModel)
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from graphmem.model.caller import Caller
+    from graphmem.store.database import Database
+    from graphmem.store.paging import Listing
+
+Item = TypeVar("Item", bound="BaseModel")
 Tenant = Annotated[str, typer.Option(help="Whose memory. A tenant is made on first use.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")]
@@ -44,6 +38,8 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 def moment(text: str) -> datetime:
+    from graphmem.model.clock import instant, now
+
     try:
         if later := re.fullmatch(r"(\d+)([smhd])", text):
             return now() + timedelta(**{_UNITS[later[2]]: int(later[1])})
@@ -54,6 +50,8 @@ def moment(text: str) -> datetime:
 
 def past(text: str) -> datetime:
     """A span counts back from now."""
+    from graphmem.model.clock import now
+
     at = moment(text)
     return now() - (at - now()) if re.fullmatch(r"\d+[smhd]", text) else at
 
@@ -73,6 +71,15 @@ def session(
     reason: str | None = None,
     user: str | None = None,
 ) -> Iterator[tuple[Database, Caller]]:
+    from graphmem.access.callers import authenticate, local_caller
+    from graphmem.model.scopes import checked_name
+    from graphmem.settings import Settings
+    from graphmem.store.audit import record_refusal
+    from graphmem.store.branches import on_branch
+    from graphmem.store.database import connect
+    from graphmem.store.gate import Gate
+    from graphmem.text.screening import redact
+
     checked_name(tenant)
     with connect(Settings()) as database:
         caller = local_caller(database, tenant) if key is None else authenticate(database, key, user)
@@ -105,26 +112,54 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def show_page(as_json: bool, found: Listing[Item], describe: Callable[[Item], str], nothing: str) -> None:
+def show_page(
+    as_json: bool,
+    found: Listing[Item],
+    describe: Callable[[Item], str],
+    nothing: str,
+    cells: Callable[[Item], dict[str, str]] | None = None,
+) -> None:
+    """With `cells`, a terminal gets a table."""
     more = [f"For the next, add --cursor {found.next}"] * bool(found.next)
     data = {"items": [each.model_dump(mode="json", by_alias=True) for each in found.items], "next": found.next}
-    show(as_json, data, "\n".join([*map(describe, found.items), *more]) or nothing)
+    show(
+        as_json,
+        data,
+        "\n".join([*map(describe, found.items), *more]) or nothing,
+        list(map(cells, found.items)) if cells else [],
+    )
+    if cells and more and not as_json and sys.stdout.isatty():
+        print(*more)
+
+
+def show_table(as_json: bool, data: object, rows: list[dict[str, str]], nothing: str) -> None:
+    show(as_json, data, "\n".join("  ".join(row.values()) for row in rows) or nothing, rows)
 
 
 @contextmanager
 def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(doing, total=total)
         yield lambda steps: bar.advance(task, steps)
 
 
-def show(as_json: bool, data: object, text: str) -> None:
+def show(as_json: bool, data: object, text: str, rows: Sequence[dict[str, str]] = ()) -> None:
+    """A pipe gets the text as it is. A terminal gets it in colour, or the rows as a table."""
+    from pydantic import BaseModel
+
+    from graphmem.cli import colour
+
     if as_json:
         data = data.model_dump(mode="json", by_alias=True) if isinstance(data, BaseModel) else data
         print(json.dumps(data, ensure_ascii=False, indent=2))
+    elif rows and sys.stdout.isatty():
+        colour.print_table(list(rows[0]), [list(map(printable, row.values())) for row in rows])
     elif text:
-        print(printable(text))
+        (colour.print_lines if sys.stdout.isatty() else print)(printable(text))
 
 
 def printable(text: str) -> str:

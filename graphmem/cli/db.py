@@ -1,31 +1,40 @@
 """graphmem db"""
 
+from __future__ import annotations
+
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.filesize import decimal
 
-from graphmem import localdb
 from graphmem.cli.common import DEFAULT_TENANT, DryRun, Json, Tenant, Yes, at_a_terminal, confirm, show
-from graphmem.govern import scrubbing
 from graphmem.model.errors import Unavailable
-from graphmem.settings import Settings
-from graphmem.store.database import connect
 
-app = typer.Typer(help="Start, stop, find or scrub the managed Neo4j, which all tenants share.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from graphmem.govern import scrubbing
+    from graphmem.settings import Settings
+
+app = typer.Typer()
 
 
 @app.command()
 def start(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Start it, fetching it on first use."""
+    from graphmem.settings import Settings
+    from graphmem.store.database import connect
+
     with connect(Settings()):
         status(tenant, as_json)
 
 
 @app.command()
 def stop(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
-    """Stop it. Its data stays."""
+    """Stop it. Its data stays, and analysts' copies go."""
+    from graphmem import localdb
+    from graphmem.localdb import copies
+    from graphmem.settings import Settings
+
+    copies.delete(Settings().home)
     stopped = localdb.stop(Settings())
     text = "Neo4j has stopped." if stopped else "The managed Neo4j was not running."
     show(as_json, {"running": False, "pid": None, "uri": None}, text)
@@ -34,6 +43,9 @@ def stop(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
 @app.command()
 def status(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Say whether it runs, and where."""
+    from graphmem import localdb
+    from graphmem.settings import Settings
+
     settings = Settings()
     if uri := settings.neo4j_uri:
         problem = _problem(settings)
@@ -57,6 +69,9 @@ def scrub(
     as_json: Json = False,
 ) -> None:
     """Remove the bytes of all that was erased, by copying every tenant into a new store. Neo4j is away meanwhile."""
+    from graphmem.govern import scrubbing
+    from graphmem.settings import Settings
+
     settings = Settings()
     report = scrubbing.plan(settings, keep_rejected=keep_rejected)
     if not dry_run:
@@ -68,6 +83,8 @@ def scrub(
 
 
 def _planned(plan: scrubbing.Scrub) -> str:
+    from rich.filesize import decimal
+
     lines = [
         f"To copy, of all tenants: {plan.nodes:,} nodes and {plan.edges:,} edges.",
         f"To delete: the old store ({decimal(plan.bytes_before)}) and Neo4j's logs.",
@@ -78,6 +95,8 @@ def _planned(plan: scrubbing.Scrub) -> str:
 
 
 def _scrubbed(done: scrubbing.Scrub) -> str:
+    from rich.filesize import decimal
+
     lines = [
         f"Copied {done.nodes:,} nodes and {done.edges:,} edges into a new store, and checked them.",
         f"Deleted the old store ({decimal(done.bytes_before)}) and Neo4j's logs.",
@@ -88,12 +107,18 @@ def _scrubbed(done: scrubbing.Scrub) -> str:
 
 
 def browser_advice(settings: Settings) -> str:
+    from graphmem import localdb
+
     if settings.neo4j_uri or not (server := localdb.running(settings)):
         return f"Neo4j Browser: use that of your own server, {settings.neo4j_uri}."
-    return f"Neo4j Browser: {server.browser} (user neo4j; the password is in {server.password_file})"
+    return (
+        f"Neo4j Browser: `graphmem browse`, or {server.browser} (user neo4j; the password is in {server.password_file})"
+    )
 
 
 def _problem(settings: Settings) -> str | None:
+    from graphmem.store.database import connect
+
     try:
         with connect(settings):
             return None

@@ -1,8 +1,11 @@
 """graphmem demo"""
 
+from __future__ import annotations
+
 import shlex
 import shutil
 import sys
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -10,8 +13,9 @@ from graphmem.cli.backlog import embed_backlog
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, session, show
 from graphmem.cli.db import browser_advice
 from graphmem.cli.import_report import describe
-from graphmem.settings import Settings
-from graphmem.store.vectors import Embedders
+
+if TYPE_CHECKING:
+    from graphmem.settings import Settings
 
 app = typer.Typer()
 
@@ -20,6 +24,8 @@ app = typer.Typer()
 def demo(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Load a small invented company, and ask about it as two people with different rights."""
     from graphmem.demo import Demo
+    from graphmem.settings import Settings
+    from graphmem.store.vectors import Embedders
 
     settings = Settings()
     with session(tenant) as (database, admin):

@@ -1,6 +1,8 @@
 """graphmem erase"""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,10 +20,10 @@ from graphmem.cli.common import (
     session,
     show,
 )
-from graphmem.govern import erasure
-from graphmem.govern.erasure import Erasing, Receipt
 from graphmem.model.errors import Invalid
-from graphmem.settings import Settings
+
+if TYPE_CHECKING:
+    from graphmem.govern.erasure import Receipt
 
 app = typer.Typer()
 
@@ -39,6 +41,10 @@ def erase(
     as_json: Json = False,
 ) -> None:
     """Erase for good, with all that was derived from it."""
+    from graphmem.govern import erasure
+    from graphmem.govern.erasure import Erasing
+    from graphmem.settings import Settings
+
     if sum(each is not None for each in (id_, conversation, user)) != 1:
         raise Invalid("Give one of an id, --conversation and --user.")
     asked, home = Erasing(id=id_, conversation=conversation, scope=scope, user=user, dry_run=dry_run), Settings().home

@@ -1,28 +1,23 @@
 """graphmem eval"""
 
+from __future__ import annotations
+
 import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphmem.access.callers import authenticate
 from graphmem.cli.common import DEFAULT_TENANT, LEFT_UNDONE, Json, Key, Tenant, progress, session, show
-from graphmem.evaluate import evaluate
-from graphmem.evaluate.cases import Case, read_cases, write_cases
-from graphmem.evaluate.generating import Generator
-from graphmem.evaluate.scoring import Figures, Outcome, figures
-from graphmem.evaluate.setting import Requirement, Setting
-from graphmem.model.caller import Caller
 from graphmem.model.errors import Invalid
-from graphmem.settings import Settings
-from graphmem.store.audit import record_read
-from graphmem.store.database import Database
-from graphmem.store.gate import Gate
-from graphmem.store.vectors import Embedders
-from graphmem.text.names import caption
+
+if TYPE_CHECKING:
+    from graphmem.evaluate.cases import Case
+    from graphmem.evaluate.scoring import Figures, Outcome
+    from graphmem.model.caller import Caller
+    from graphmem.store.database import Database
 
 app = typer.Typer()
 
@@ -44,6 +39,14 @@ def evaluate_recall(
     as_json: Json = False,
 ) -> None:
     """Measure recall on your own data. A leak always fails it."""
+    from graphmem.access.callers import authenticate
+    from graphmem.evaluate import evaluate
+    from graphmem.evaluate.cases import read_cases
+    from graphmem.evaluate.scoring import figures
+    from graphmem.evaluate.setting import Requirement, Setting
+    from graphmem.settings import Settings
+    from graphmem.store.vectors import Embedders
+
     requirements = [Requirement.of(each) for each in ("leaks=0", *(require or ()))]
     assignments = {"base": setting or []} | ({" ".join(against): [*(setting or ()), *against]} if against else {})
     settings = {name: Setting.of(each) for name, each in assignments.items()}
@@ -67,6 +70,11 @@ def evaluate_recall(
 
 
 def _generated(database: Database, caller: Caller, count: int, seed: int, save: Path | None) -> list[Case]:
+    from graphmem.evaluate.cases import write_cases
+    from graphmem.evaluate.generating import Generator
+    from graphmem.store.audit import record_read
+    from graphmem.store.gate import Gate
+
     if save and save.exists():
         raise Invalid(f"{save} exists, and is not overwritten: give --save another name.")
     if not (cases := Generator(Gate(database.read, caller), random.Random(seed)).cases(count)):
@@ -78,11 +86,15 @@ def _generated(database: Database, caller: Caller, count: int, seed: int, save: 
 
 
 def _groups(run: Sequence[Outcome]) -> dict[str, Figures]:
+    from graphmem.evaluate.scoring import figures
+
     names = dict.fromkeys(each.case.group or each.case.should for each in run)
     return {name: figures([x for x in run if (x.case.group or x.case.should) == name]) for name in names}
 
 
 def _data(name: str, run: Sequence[Outcome]) -> dict[str, object]:
+    from graphmem.evaluate.scoring import figures
+
     return {
         "setting": name,
         "figures": figures(run).model_dump(),
@@ -92,6 +104,8 @@ def _data(name: str, run: Sequence[Outcome]) -> dict[str, object]:
 
 
 def _report(runs: dict[str, list[Outcome]]) -> list[str]:
+    from graphmem.evaluate.scoring import Figures, figures
+
     whole, groups = [figures(run) for run in runs.values()], [_groups(run) for run in runs.values()]
     rows = [["", *runs]] * (len(runs) > 1)
     rows += [[name, *(_figure(getattr(each, name)) for each in whole)] for name in Figures.model_fields]
@@ -105,6 +119,8 @@ def _report(runs: dict[str, list[Outcome]]) -> list[str]:
 
 def _failures(runs: dict[str, list[Outcome]]) -> list[str]:
     """Of two runs, only where they differ."""
+    from graphmem.text.names import caption
+
     lines = []
     for name, run in runs.items():
         others = [x for x in runs.values() if x is not run]

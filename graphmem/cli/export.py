@@ -1,11 +1,12 @@
 """graphmem export, graphmem restore"""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from graphmem.cli.common import (
     DEFAULT_TENANT,
@@ -19,11 +20,9 @@ from graphmem.cli.common import (
     session,
     show,
 )
-from graphmem.govern.export import checking, restoring, writing
-from graphmem.govern.export.restoring import Restored
-from graphmem.settings import Settings
-from graphmem.store.database import connect
-from graphmem.store.migrations import current_format
+
+if TYPE_CHECKING:
+    from graphmem.govern.export.restoring import Restored
 
 app = typer.Typer()
 
@@ -35,6 +34,10 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a whole tenant as JSON Lines, with its history, keys and audit trail, and as Markdown to read."""
+    from rich.console import Console
+
+    from graphmem.govern.export import writing
+
     with session(tenant) as (database, caller), Console(stderr=True).status("Exporting") as status:
         manifest = writing.export(database, caller, folder, status.update)
     counts, writes = manifest.summary(), manifest.writes_meanwhile
@@ -53,6 +56,12 @@ def restore(
     as_json: Json = False,
 ) -> None:
     """Rebuild a tenant that has no data here from its export. If this is interrupted, run it again."""
+    from rich.console import Console
+
+    from graphmem.govern.export import checking, restoring
+    from graphmem.settings import Settings
+    from graphmem.store.database import connect
+
     with Console(stderr=True).status("Checking the files"):
         found = checking.checked(folder, tenant)
     _warn_of(found.manifest.writes_meanwhile, "It is restored as it is.")
@@ -79,6 +88,8 @@ def _warn_of(writes: int, advice: str) -> None:
 
 
 def _outcome(report: Restored) -> list[str]:
+    from graphmem.store.migrations import current_format
+
     notes = {
         f"edges passed over, as an end is missing: {report.edges_passed_over:,}": report.edges_passed_over,
         "An earlier restore was interrupted, so this one starts afresh.": report.resumed,

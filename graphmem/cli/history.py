@@ -1,13 +1,14 @@
 """graphmem log, show, diff and why"""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from pydantic import BaseModel
 
-from graphmem.cli.changes import all_lines, change_lines, commit_line, field_lines, when, who
+from graphmem.cli.changes import all_lines, change_lines, commit_cells, commit_line, field_lines, when, who
 from graphmem.cli.common import (
     DEFAULT_TENANT,
     Cursor,
@@ -21,11 +22,13 @@ from graphmem.cli.common import (
     show,
     show_page,
 )
-from graphmem.govern.history import CommitDetail, Historian, Relative, Why
-from graphmem.govern.recalls import PastRecall, Recalls
 from graphmem.model.errors import NotFound
-from graphmem.store.history import CommitFilter
-from graphmem.store.paging import Paging
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from graphmem.govern.history import CommitDetail, Relative, Why
+    from graphmem.govern.recalls import PastRecall
 
 app = typer.Typer()
 
@@ -50,12 +53,16 @@ def log(
     as_json: Json = False,
 ) -> None:
     """List commits, newest first."""
+    from graphmem.govern.history import Historian
+    from graphmem.store.history import CommitFilter
+    from graphmem.store.paging import Paging
+
     only = CommitFilter(
         user=user, agent=agent, conversation=conversation, source=source, action=action, since=since, until=until
     )
     with session(tenant, key=key, branch=branch) as opened:
         found = Historian(*opened).log(only, memory, Paging(limit, cursor))
-    show_page(as_json, found, commit_line, "No commit matches.")
+    show_page(as_json, found, commit_line, "No commit matches.", commit_cells)
 
 
 @app.command("show")
@@ -68,6 +75,9 @@ def show_one(
     as_json: Json = False,
 ) -> None:
     """Show what a commit changed, what a memory says, or what a recall returned."""
+    from graphmem.govern.history import Historian
+    from graphmem.govern.recalls import Recalls
+
     with session(tenant, key=key, branch=branch) as opened:
         historian = Historian(*opened)
         ways: list[Callable[[], tuple[BaseModel, list[str]]]] = [
@@ -93,6 +103,8 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Compare two versions of a memory."""
+    from graphmem.govern.history import Historian
+
     with session(tenant, key=key, branch=branch) as opened:
         change = Historian(*opened).diff(memory, first, last)
     show(as_json, change, "\n".join(change_lines(change)))
@@ -103,6 +115,8 @@ def why(
     memory: Memory, branch: OnBranch = None, key: Key = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False
 ) -> None:
     """Say who wrote a memory, when, why and from what, and what was derived from it."""
+    from graphmem.govern.history import Historian
+
     with session(tenant, key=key, branch=branch) as opened:
         found = Historian(*opened).why(memory)
     show(as_json, found, "\n".join(_why_lines(found)))

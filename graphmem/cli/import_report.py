@@ -1,8 +1,12 @@
 """An import's report, for a terminal."""
 
-from collections import Counter
+from __future__ import annotations
 
-from graphmem.ingest.report import FileReport, ImportReport, Outcome, Part, Remark, Sampled
+from collections import Counter
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graphmem.ingest.report import FileReport, ImportReport, Part, Remark, Sampled
 
 MOST_LISTED = 20
 
@@ -43,6 +47,8 @@ def _counted(report: Sampled, count: str, verb: str, number: int, noun: str, tai
 
 
 def _file_lines(file: FileReport) -> list[str]:
+    from graphmem.ingest.report import Outcome
+
     counts = ", ".join(f"{count:,} {outcome}" for outcome in Outcome if (count := getattr(file, outcome)))
     lines = [line for part in file.parts for line in _part_lines(part, several=len(file.parts) > 1)]
     lines += [f"created: {'; '.join(file.samples['created'])}"] if "created" in file.samples else []

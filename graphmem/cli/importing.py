@@ -6,14 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from graphmem.cli.backlog import embed_backlog
 from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Reason, Tenant, moment, session, show
-from graphmem.cli.import_report import describe, warnings
-from graphmem.model.scopes import checked_scope
-from graphmem.settings import Settings
 
 TOO_MANY_REJECTED = 3
 NOT_ARCHIVED = 4
@@ -44,9 +39,13 @@ def import_files(
     as_json: Json = False,
 ) -> None:
     """Load exports and wiki pages. Good rows load even if others are rejected."""
+    from graphmem.cli.import_progress import ImportProgress
+    from graphmem.cli.import_report import describe, warnings
     from graphmem.ingest import catalogue, run
     from graphmem.ingest.options import ImportOptions
     from graphmem.ingest.rejects import kept_in
+    from graphmem.model.scopes import checked_scope
+    from graphmem.settings import Settings
 
     scope, notes_scope = (None if each is None else checked_scope(each) for each in (scope, notes_scope))
     what = {"scope": scope, "notes_scope": notes_scope, "source": source, "exported_at": exported_at}
@@ -55,7 +54,7 @@ def import_files(
     chosen = catalogue.load_profiles(profile or [])
     folder = save_to or (None if dry_run else kept_in(Settings().home, tenant))
     with session(tenant, branch=branch, reason=reason) as (database, caller):
-        with _Terminal(agreed=yes, may_ask=not dry_run) as terminal:
+        with ImportProgress(agreed=yes, may_ask=not dry_run) as terminal:
             door = run.Door(folder, terminal.show, terminal.confirm, _say_how_to_go_on)
             report = run.import_files(database, caller, paths, options, chosen, door)
         show(as_json, report.model_dump(), describe(report))
@@ -74,24 +73,3 @@ def _say_how_to_go_on(commit: str) -> None:
         f"The import stopped part of the way: run it again, or undo it with `graphmem revert {commit}`.",
         file=sys.stderr,
     )
-
-
-class _Terminal(Progress):
-    """The progress bar, which steps aside for a question."""
-
-    def __init__(self, *, agreed: bool, may_ask: bool) -> None:
-        console = Console(stderr=True)
-        super().__init__(console=console, transient=True, disable=not console.is_terminal)
-        self._agreed, self._may_ask = agreed, may_ask
-        self._task = self.add_task("", total=None)
-
-    def show(self, doing: str, done: int, total: int) -> None:
-        self.update(self._task, description=doing, completed=done or None, total=total or None)
-
-    def confirm(self, loss: str) -> bool:
-        if self._agreed or not (self._may_ask and sys.stdin.isatty() and self.console.is_terminal):
-            return self._agreed
-        self.stop()
-        answer = typer.confirm(f"{loss}. Archive them?", err=True)
-        self.start()
-        return answer

@@ -1,17 +1,19 @@
 """graphmem keys"""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphmem.access.keys import NewKey, create_key, expire_key, list_keys, revoke_key
 from graphmem.cli.common import DEFAULT_TENANT, Json, Later, Tenant, session, show
-from graphmem.model.accounts import ApiKey
 from graphmem.model.caller import Role
-from graphmem.model.clock import now
 
-app = typer.Typer(help="Create, list, revoke and expire API keys.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from graphmem.model.accounts import ApiKey
+
+app = typer.Typer()
 
 Which = Annotated[str, typer.Argument(help="The key's id, or the key itself.")]
 
@@ -30,6 +32,8 @@ def create(
     as_json: Json = False,
 ) -> None:
     """Print a new key. It cannot be shown again."""
+    from graphmem.access.keys import NewKey, create_key
+
     wanted = NewKey(
         user=user,
         agent=agent,
@@ -48,25 +52,38 @@ def create(
 @app.command("list")
 def list_all(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """List the tenant's keys, without their secrets."""
+    from graphmem.access.keys import list_keys
+
     with session(tenant) as (database, caller):
         keys = list_keys(database, caller)
     lines = "\n".join(map(_line, keys)) or f"The tenant {tenant} has no keys."
-    show(as_json, {"items": list(map(_fields, keys)), "next": None}, lines)
+    show(as_json, {"items": list(map(_fields, keys)), "next": None}, lines, list(map(_cells, keys)))
 
 
 @app.command()
 def revoke(key: Which, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """End a key at once and for good."""
+    from graphmem.access.keys import revoke_key
+    from graphmem.govern.analysts import end_expired
+    from graphmem.settings import Settings
+
     with session(tenant) as (database, caller):
         revoked = revoke_key(database, caller, key)
+        end_expired(Settings().home, database)
     show(as_json, _fields(revoked), _line(revoked))
 
 
 @app.command()
 def expire(key: Which, at: Later = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Set when a key ends: now, unless --at says otherwise."""
+    from graphmem.access.keys import expire_key
+    from graphmem.govern.analysts import end_expired
+    from graphmem.model.clock import now
+    from graphmem.settings import Settings
+
     with session(tenant) as (database, caller):
         changed = expire_key(database, caller, key, at or now())
+        end_expired(Settings().home, database)
     show(as_json, _fields(changed), _line(changed))
 
 
@@ -80,3 +97,16 @@ def _line(key: ApiKey) -> str:
     details = {"user": key.user, "agent": key.agent, **{k: ",".join(v) for k, v in lists.items()}, "expires": expires}
     flags = ["delegate"] * key.delegate + ["isolate"] * key.isolate
     return "  ".join([key.id, f"{key.status:7}", *(f"{k}={v}" for k, v in details.items() if v), *flags])
+
+
+def _cells(key: ApiKey) -> dict[str, str]:
+    holder = " through ".join(filter(None, (key.user, key.agent)))
+    return {
+        "Id": key.id,
+        "Status": key.status,
+        "Holder": " ".join([holder, *["(delegated)"] * key.delegate, *["(isolated)"] * key.isolate]),
+        "Reads": ", ".join(key.read),
+        "Writes": ", ".join(key.write),
+        "Roles": ", ".join(key.roles),
+        "Expires": f"{key.expires_at:%Y-%m-%d %H:%M}" if key.expires_at else "",
+    }

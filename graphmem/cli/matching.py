@@ -1,5 +1,7 @@
 """graphmem match"""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graphmem.cli.common import DEFAULT_TENANT, Json, show
-from graphmem.ingest.sheet import Found, Row, Sheet
 from graphmem.model.errors import Invalid
 
 if TYPE_CHECKING:
+    from graphmem.ingest.sheet import Found, Row, Sheet
     from graphmem.resolve.matching import Pair
 
 app = typer.Typer()
@@ -102,11 +104,11 @@ def _printable(texts: list[str]) -> str:
     return "".join(each if each.isprintable() else " " for each in ", ".join(texts))
 
 
-def _as_data(pair: "Pair", ids: list[str]) -> dict[str, object]:
+def _as_data(pair: Pair, ids: list[str]) -> dict[str, object]:
     return {"ids": [ids[pair.left], ids[pair.right]], "probability": round(pair.probability, 4), "reason": pair.reason}
 
 
-def _as_text(captions: list[str], groups: list[list[int]], pairs: list["Pair"]) -> str:
+def _as_text(captions: list[str], groups: list[list[int]], pairs: list[Pair]) -> str:
     reasons = {(pair.left, pair.right): pair.reason for pair in pairs if pair.sure}
     repeated = [group for group in groups if len(group) > 1]
     lines = []

@@ -1,21 +1,21 @@
 """graphmem merges"""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphmem.api.views import DecisionView, MergeView, Page, RecordView
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, session, show
-from graphmem.model.changes import Commit
-from graphmem.resolve import review
-from graphmem.resolve.review import Decision, Standing
-from graphmem.store.audit import record_read
-from graphmem.store.gate import Gate
-from graphmem.store.paging import Paging
-from graphmem.store.writer import Writer, write
+from graphmem.model.memory import Standing
 
-app = typer.Typer(help="Review, add and undo merges of records that are the same.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from graphmem.api.views import DecisionView, MergeView, RecordView
+    from graphmem.resolve.review import Decision
+    from graphmem.store.writer import Writer
+
+app = typer.Typer()
 
 Which = Annotated[str, typer.Argument(metavar="ID", help="The pair's id, from `graphmem merges list`.")]
 Entity = Annotated[str, typer.Argument(help="An entity's id.")]
@@ -31,6 +31,12 @@ def list_all(
     as_json: Json = False,
 ) -> None:
     """List pairs with their reasons, the pending first."""
+    from graphmem.api.views import MergeView, Page
+    from graphmem.resolve import review
+    from graphmem.store.audit import record_read
+    from graphmem.store.gate import Gate
+    from graphmem.store.paging import Paging
+
     with session(tenant) as (database, caller):
         found = review.list_ties(Gate(database.read, caller), status or [], about, Paging(limit, cursor, count=True))
         shown = {end.id: end.version for tie in found.items for end in (tie.left, tie.right)}
@@ -44,18 +50,24 @@ def list_all(
 @app.command()
 def approve(pair: Which, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Merge a pending pair."""
+    from graphmem.resolve import review
+
     _decide("merge.approve", lambda writer: review.approve(writer, pair), tenant, as_json)
 
 
 @app.command()
 def reject(pair: Which, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Keep a pending pair apart. No import proposes it again."""
+    from graphmem.resolve import review
+
     _decide("merge.reject", lambda writer: review.separate(writer, pair), tenant, as_json)
 
 
 @app.command()
 def undo(pair: Which, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Separate a merged pair. No import merges it again."""
+    from graphmem.resolve import review
+
     _decide("merge.undo", lambda writer: review.separate(writer, pair), tenant, as_json)
 
 
@@ -68,10 +80,17 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Merge two entities, whatever was decided about them before."""
+    from graphmem.resolve import review
+
     _decide("merge.add", lambda writer: review.add(writer, left, right, reason, None), tenant, as_json)
 
 
 def _decide(action: str, decide: Callable[[Writer], Decision], tenant: str, as_json: bool) -> None:
+    from graphmem.api.views import DecisionView
+    from graphmem.model.changes import Commit
+    from graphmem.store.audit import record_read
+    from graphmem.store.writer import write
+
     def work(writer: Writer) -> DecisionView:
         return DecisionView.of_decision(decide(writer), commit.id if writer.scopes else None)
 

@@ -1,21 +1,19 @@
 """graphmem packs"""
 
+from __future__ import annotations
+
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from graphmem.cli.changes import when
 from graphmem.cli.common import DEFAULT_TENANT, Cursor, Json, Later, Limit, Tenant, counted, session, show, show_page
-from graphmem.govern import packs
-from graphmem.govern.packs import NewPack, PackView
-from graphmem.settings import Settings
-from graphmem.store.audit import record_read
-from graphmem.store.packs import list_packs
-from graphmem.store.paging import Listing, Paging
-from graphmem.store.vectors import Embedders
 
-app = typer.Typer(help="Task packs: expiring keys to chosen memories and nothing else.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from graphmem.govern.packs import PackView
+
+app = typer.Typer()
 
 
 @app.command()
@@ -28,6 +26,11 @@ def issue(
     as_json: Json = False,
 ) -> None:
     """Print a new pack's key. It cannot be shown again."""
+    from graphmem.govern import packs
+    from graphmem.govern.packs import NewPack
+    from graphmem.settings import Settings
+    from graphmem.store.vectors import Embedders
+
     new = NewPack(agent=agent, memories=memories, expires_at=expires, settle_to=settle_to)
     with session(tenant) as (database, caller):
         pack = packs.issue(database, caller, new, Embedders(database, Settings().cache).current().stored)
@@ -38,17 +41,28 @@ def issue(
 @app.command("list")
 def list_all(limit: Limit = 50, cursor: Cursor = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """List the tenant's packs, newest first."""
+    from graphmem.govern.packs import PackView
+    from graphmem.store.audit import record_read
+    from graphmem.store.packs import list_packs
+    from graphmem.store.paging import Listing, Paging
+
     with session(tenant) as (database, caller):
         found = list_packs(database, caller, Paging(limit, cursor))
         record_read(database, caller, "pack.list", {})
     show_page(
-        as_json, Listing(list(map(PackView.of, found.items)), found.next, None), _line, "There are no task packs."
+        as_json,
+        Listing(list(map(PackView.of, found.items)), found.next, None),
+        _line,
+        "There are no task packs.",
+        _cells,
     )
 
 
 @app.command()
 def settle(pack: str, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """End its key, and put what its agent wrote up for review."""
+    from graphmem.govern import packs
+
     with session(tenant) as (database, caller):
         settled = packs.settle(database, caller, pack)
     show(as_json, settled, _line(settled))
@@ -59,3 +73,8 @@ def _line(pack: PackView) -> str:
         f"{len(pack.returned):,} returned to {pack.settle_to}" if pack.settled_at else f"ends {when(pack.expires_at)}"
     )
     return f"{pack.id}  {pack.status:7}  {pack.agent}  {counted(len(pack.copies), 'memory', 'memories')}  {ending}"
+
+
+def _cells(pack: PackView) -> dict[str, str]:
+    counts = {"Memories": f"{len(pack.copies):,}", "Returned": f"{len(pack.returned):,}"}
+    return {"Id": pack.id, "Status": pack.status, "Agent": pack.agent, "Ends": when(pack.expires_at)} | counts

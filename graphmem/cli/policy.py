@@ -1,10 +1,11 @@
 """graphmem policy"""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-import yaml
 
 from graphmem.cli.common import (
     DEFAULT_TENANT,
@@ -14,16 +15,18 @@ from graphmem.cli.common import (
     show,
 )
 from graphmem.model.errors import Invalid
-from graphmem.model.policy import Policy
-from graphmem.store.audit import record_read
-from graphmem.store.policies import save_policy
 
-app = typer.Typer(help="What needs approval, agents' budgets, and what is forgotten when.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from graphmem.model.policy import Policy
+
+app = typer.Typer()
 
 
 @app.command("show")
 def show_policy(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Print it as YAML, with its defaults."""
+    from graphmem.store.audit import record_read
+
     with session(tenant) as (database, caller):
         record_read(database, caller, "policy.read", {})
     show(as_json, caller.policy, _as_yaml(caller.policy))
@@ -36,6 +39,11 @@ def set_policy(
     as_json: Json = False,
 ) -> None:
     """Replace it."""
+    import yaml
+
+    from graphmem.model.policy import Policy
+    from graphmem.store.policies import save_policy
+
     try:
         wanted = Policy.model_validate(yaml.safe_load(file.read_bytes()) or {})
     except yaml.YAMLError as error:
@@ -45,4 +53,6 @@ def set_policy(
 
 
 def _as_yaml(shown: Policy) -> str:
+    import yaml
+
     return yaml.safe_dump(shown.model_dump(mode="json"), sort_keys=False, allow_unicode=True).rstrip()

@@ -10,7 +10,7 @@ from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, show
 if TYPE_CHECKING:
     from graphmem.ingest.profile import Profile
 
-app = typer.Typer(help="List, show and check import profiles.", no_args_is_help=True)
+app = typer.Typer()
 
 
 @app.command("list")
@@ -64,6 +64,7 @@ def print_schema(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None
 def _show_summaries(profiles: "list[Profile]", as_json: bool) -> None:
     width = max(len(each.title) for each in profiles)
     lines = [f"{each.title:{width}}  {_makes(each):8}  {', '.join(_links(each))}".rstrip() for each in profiles]
+    rows = [{"Profile": each.title, "Makes": _makes(each), "Links": ", ".join(_links(each))} for each in profiles]
     items = [
         {
             "title": each.title,
@@ -74,7 +75,7 @@ def _show_summaries(profiles: "list[Profile]", as_json: bool) -> None:
         }
         for each in profiles
     ]
-    show(as_json, {"items": items, "next": None}, "\n".join(lines))
+    show(as_json, {"items": items, "next": None}, "\n".join(lines), rows)
 
 
 def _makes(profile: "Profile") -> str:

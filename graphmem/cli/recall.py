@@ -6,15 +6,10 @@ from typing import Annotated
 
 import typer
 
-from graphmem import recall as recalling
 from graphmem.cli.common import DEFAULT_TENANT, Json, OnBranch, Tenant, moment, past, printable, session, show
 from graphmem.cli.traces import described
-from graphmem.govern.recalls import Recalls
 from graphmem.model.errors import Invalid
 from graphmem.model.memory import Kind
-from graphmem.recall.request import DEFAULT_BUDGET, RecallRequest
-from graphmem.settings import Settings
-from graphmem.store.vectors import Embedders
 
 app = typer.Typer()
 
@@ -38,6 +33,12 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Print the context that an agent would get for a query."""
+    from graphmem import recall as recalling
+    from graphmem.govern.recalls import Recalls
+    from graphmem.recall.request import DEFAULT_BUDGET, RecallRequest
+    from graphmem.settings import Settings
+    from graphmem.store.vectors import Embedders
+
     if user and key is None:
         raise Invalid("--user says whom a delegated key acts for, so it needs --key.")
     request = RecallRequest(

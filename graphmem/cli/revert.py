@@ -1,9 +1,10 @@
 """graphmem revert"""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from graphmem.cli.backlog import embed_backlog
 from graphmem.cli.changes import change_lines
@@ -23,15 +24,13 @@ from graphmem.cli.common import (
     show,
     told_if_held,
 )
-from graphmem.govern.report import Conflict, Counted, RevertReport, Tally
-from graphmem.model.caller import Caller
 from graphmem.model.errors import Invalid
-from graphmem.model.ids import digest
-from graphmem.store.audit import record_read
-from graphmem.store.database import Database
-from graphmem.store.history import CommitFilter
-from graphmem.store.writer import Request
-from graphmem.text.names import caption
+
+if TYPE_CHECKING:
+    from graphmem.govern.report import Conflict, Counted, RevertReport, Tally
+    from graphmem.model.caller import Caller
+    from graphmem.store.database import Database
+    from graphmem.store.history import CommitFilter
 
 MOST_LISTED = 20
 SAMPLE = 60  # characters
@@ -57,6 +56,8 @@ def revert(
     as_json: Json = False,
 ) -> None:
     """Undo a commit, a memory's changes, or all that someone wrote. Exits with 3 if later changes are in the way."""
+    from graphmem.store.history import CommitFilter
+
     only = CommitFilter(user=user, agent=agent, conversation=conversation, source=source, since=since, until=until)
     if bool(id_) == (only != CommitFilter()) or (to and not id_) or (overwrite and not to):
         raise Invalid("Give a commit; or a memory and --to; or one of --user, --agent, --conversation and --source.")
@@ -82,6 +83,9 @@ def _to_version(database: Database, caller: Caller, id_: str, asked: dict[str, i
     """Says whether a conflict stopped it."""
     from graphmem.govern.holding import write_or_hold
     from graphmem.govern.rollback import Rollback, ToVersion, roll_back
+    from graphmem.model.ids import digest
+    from graphmem.store.audit import record_read
+    from graphmem.store.writer import Request
 
     def run(**more: bool) -> tuple[Rollback, str]:
         wanted = ToVersion.model_validate(asked | more)
@@ -105,7 +109,10 @@ def _to_version(database: Database, caller: Caller, id_: str, asked: dict[str, i
 
 
 def _run(database: Database, caller: Caller, chosen: str | CommitFilter, *, dry_run: bool) -> RevertReport:
+    from rich.console import Console
+
     from graphmem.govern.revert import Reverter
+    from graphmem.store.audit import record_read
 
     doing = "Looking" if dry_run else "Reverting"
     with Console(stderr=True).status(f"{doing}, once no import of this source is running") as status:
@@ -138,6 +145,8 @@ def _lines(report: RevertReport) -> list[str]:
 
 
 def _memories(what: str, memories: Counted) -> list[str]:
+    from graphmem.text.names import caption
+
     names = "; ".join(caption(each.name, SAMPLE) for each in memories.samples)
     some = "such as " * (memories.count > len(memories.samples))
     return [f"memories {what}: {memories.count:,} ({some}{names})"] if memories.count else []

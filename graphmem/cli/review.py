@@ -1,6 +1,8 @@
 """graphmem review"""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,13 +21,13 @@ from graphmem.cli.common import (
     show,
     show_page,
 )
-from graphmem.govern import queue
-from graphmem.govern.queue import ReviewItem
-from graphmem.govern.review import Edit, Reviewer, Ruling, Verb
 from graphmem.model.branches import Matter
-from graphmem.store.paging import Listing, Paging
 
-app = typer.Typer(help="Approve, edit or reject what waits for a reviewer.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from graphmem.govern.queue import ReviewItem
+    from graphmem.govern.review import Ruling, Verb
+
+app = typer.Typer()
 
 Ids = Annotated[list[str], typer.Argument(help="From `graphmem review list`.")]
 
@@ -40,6 +42,9 @@ def list_all(
     as_json: Json = False,
 ) -> None:
     """List the queue, oldest first."""
+    from graphmem.govern import queue
+    from graphmem.store.paging import Paging
+
     with session(tenant, key=key) as (database, caller):
         found = queue.list_items(database, caller, kind or [], Paging(limit, cursor))
     show_page(as_json, found, _described, "Nothing waits for review.")
@@ -79,6 +84,8 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Approve it as corrected."""
+    from graphmem.govern.review import Edit, Reviewer
+
     change = {name: each for name, each in {"text": text, "value": value, "scope": scope}.items() if each is not None}
     asked = Edit.model_validate({"change": change or None, "characters": characters})
     with session(tenant, key=key, reason=reason) as (database, caller):
@@ -90,6 +97,9 @@ def edit(
 def _decide(
     ids: list[str], verb: Verb, overwrite: bool, acting: dict[str, str | None], tenant: str, as_json: bool
 ) -> None:
+    from graphmem.govern.review import Reviewer
+    from graphmem.store.paging import Listing
+
     with session(tenant, **acting) as (database, caller):
         rulings = Reviewer(database, caller).decide_all(ids, verb, overwrite=overwrite)
         show_page(as_json, Listing(rulings, None, None), _ruled, "")

@@ -9,16 +9,9 @@ from typing import Annotated
 
 import typer
 
-from graphmem import worker
-from graphmem.access.callers import local_caller
 from graphmem.cli.common import DEFAULT_TENANT, Json, Tenant, progress, session, show
-from graphmem.learn.learner import Learner
+from graphmem.cli.logs import log_as_json
 from graphmem.model.errors import SetupError
-from graphmem.settings import Settings
-from graphmem.store import accounts, graph, jobs
-from graphmem.store.database import connect
-from graphmem.store.gate import Gate
-from graphmem.store.vectors import Embedders
 
 app = typer.Typer()
 
@@ -31,24 +24,36 @@ def serve(
     tenant: Tenant = DEFAULT_TENANT,
     as_json: Json = False,
 ) -> None:
-    """Serve the HTTP API, for every tenant: each key belongs to one."""
+    """Serve the HTTP API, MCP and the console, for every tenant: each key belongs to one."""
     import uvicorn
 
+    from graphmem import tracing, worker
     from graphmem.api.app import create_app
+    from graphmem.api.observing import REQUEST_ID
+    from graphmem.govern.doctor import server_context
+    from graphmem.learn.learner import Learner
+    from graphmem.settings import Settings
+    from graphmem.store.database import connect
 
     settings = Settings()
     _require_free(host, port)
-    with connect(settings) as database:
+    tls = server_context(settings)
+    log_as_json(REQUEST_ID.get)
+    with (
+        connect(settings) as database,
+        tracing.exporting(str(settings.otlp_url)) if settings.otlp_url else nullcontext(),
+    ):
         learner = Learner(settings, database)
         api = create_app(settings, database, learner)
         gc.freeze()  # the word lists never change, and walking them would stall a request
         sys.setswitchinterval(0.0005)  # by default, a request waits 5 ms for the learner after each query
-        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        show(as_json, {"url": url}, f"Serving at {url}; the API is described at {url}/docs")
+        url = f"{'https' if tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
+        show(as_json, {"url": url}, f"Serving at {url}, with the console at /console, MCP at /mcp, and /docs.")
         sys.stdout.flush()
         with worker.in_background(settings, database, learner) if with_worker else nullcontext():
-            # No access log: addresses hold the names that people search for, and the audit trail has the rest.
-            uvicorn.run(api, host=host, port=port, access_log=False, log_level="warning")
+            # Not its access log: addresses hold the names that people search for.
+            files = {"ssl_certfile": settings.tls_cert, "ssl_keyfile": settings.tls_key}
+            uvicorn.run(api, host=host, port=port, access_log=False, log_config=None, **files)  # type: ignore[arg-type]
 
 
 @app.command()
@@ -58,9 +63,18 @@ def work(
     as_json: Json = False,
 ) -> None:
     """Run queued work: turns to learn from, uploaded imports, and the vectors of large ones."""
+    from graphmem import worker
+    from graphmem.access.callers import local_caller
+    from graphmem.learn.learner import Learner
+    from graphmem.settings import Settings
+    from graphmem.store import accounts, graph, jobs
+    from graphmem.store.gate import Gate
+    from graphmem.store.vectors import Embedders
+
     settings = Settings()
     with session(tenant) as (database, _):
         if not until_done:
+            log_as_json()
             with worker.in_background(settings, database):
                 Event().wait()
         with progress("Importing", jobs.unfinished(database, jobs.IMPORT, tenant)) as advance:

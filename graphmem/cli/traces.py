@@ -1,15 +1,16 @@
 """graphmem trace and feedback"""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from graphmem.cli.common import DEFAULT_TENANT, Json, Key, Limit, Tenant, counted, session, show
-from graphmem.govern.recalls import Feedback, ItemFeedback, Recalls
 from graphmem.model.errors import Invalid
-from graphmem.model.usage import Verdict
-from graphmem.recall.explanation import Candidate, Explanation
-from graphmem.text.names import caption
+
+if TYPE_CHECKING:
+    from graphmem.recall.explanation import Candidate, Explanation
 
 app = typer.Typer()
 
@@ -24,6 +25,8 @@ def trace(
     recall: Recall, limit: Limit = LISTED, key: Key = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False
 ) -> None:
     """Explain a recall: why it ran, what was nominated, each score's parts, and what was dropped."""
+    from graphmem.govern.recalls import Recalls
+
     with session(tenant, key=key) as opened:
         found = Recalls(*opened).trace(recall)
     show(as_json, found, described(found, limit))
@@ -40,6 +43,10 @@ def feedback(
     as_json: Json = False,
 ) -> None:
     """Say which of a recall's items were used, helpful or wrong."""
+    from graphmem.govern.recalls import Feedback, ItemFeedback, Recalls
+    from graphmem.model.usage import Verdict
+    from graphmem.text.names import caption
+
     given = zip(Verdict, (used, helpful, wrong), strict=True)
     if not (items := [ItemFeedback(ref=ref, verdict=verdict) for verdict, refs in given for ref in refs or ()]):
         raise Invalid("Name an item with --used, --helpful or --wrong, such as --helpful 1.")
@@ -60,6 +67,8 @@ def described(found: Explanation, limit: int = LISTED) -> str:
 
 
 def _candidate(each: Candidate) -> list[str]:
+    from graphmem.text.names import caption
+
     score = "" if each.score is None else f", score {each.score:.3f}"
     parts = ", ".join(f"{name} {value:g}" for name, value in each.parts.items())
     ref, routes = f"[{each.ref}]" if each.ref else "-", ", ".join(each.routes) or "working memory"

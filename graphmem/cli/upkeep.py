@@ -1,7 +1,9 @@
 """graphmem forget, curate, promote and reindex"""
 
+from __future__ import annotations
+
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,15 +21,9 @@ from graphmem.cli.common import (
     session,
     show,
 )
-from graphmem.govern import curation, forgetting
-from graphmem.govern import reindex as reindexing
-from graphmem.govern.curation import CurationReport, Promotion
-from graphmem.govern.history import Relative
-from graphmem.model.changes import Commit
-from graphmem.settings import Settings
-from graphmem.store import graph
-from graphmem.store.gate import Gate
-from graphmem.store.writer import write
+
+if TYPE_CHECKING:
+    from graphmem.govern.curation import CurationReport
 
 MOST_SHOWN = 50
 
@@ -37,6 +33,8 @@ app = typer.Typer()
 @app.command()
 def forget(dry_run: DryRun = False, at: Later = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Archive what is due to be forgotten, as a worker does daily. A dry run can look ahead with --at."""
+    from graphmem.govern import forgetting
+
     with session(tenant) as (database, caller):
         report = forgetting.forget(database, caller, dry_run=dry_run, at=at)
     lines = [
@@ -51,6 +49,8 @@ def forget(dry_run: DryRun = False, at: Later = None, tenant: Tenant = DEFAULT_T
 @app.command()
 def curate(at: Later = None, key: Key = None, tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     """Report what is over budget, stale, contradicted, or worth sharing."""
+    from graphmem.govern import curation
+
     with session(tenant, key=key) as (database, caller):
         report = curation.report(database, caller, at)
     show(as_json, report, "\n".join(_curation_lines(report)))
@@ -59,7 +59,7 @@ def curate(at: Later = None, key: Key = None, tenant: Tenant = DEFAULT_TENANT, a
 @app.command()
 def promote(
     memory: str,
-    scope: Annotated[str, typer.Option(help="Who should read the rule.")] = curation.SHARED,
+    scope: Annotated[str, typer.Option(help="Who should read the rule.")] = "org",
     text: Annotated[str | None, typer.Option(help="Default: the lesson's own.")] = None,
     reason: Reason = None,
     key: Key = None,
@@ -67,6 +67,12 @@ def promote(
     as_json: Json = False,
 ) -> None:
     """Put a lesson forward as a shared rule, which waits for review."""
+    from graphmem.govern import curation
+    from graphmem.govern.curation import Promotion
+    from graphmem.govern.history import Relative
+    from graphmem.model.changes import Commit
+    from graphmem.store.writer import write
+
     asked = Promotion(scope=scope, text=text)
     with session(tenant, key=key, reason=reason) as (database, caller):
         rule = write(database, caller, Commit("memory.promote"), lambda writer: curation.promote(writer, memory, asked))
@@ -80,6 +86,11 @@ def reindex(
     as_json: Json = False,
 ) -> None:
     """Make a tenant's search entries again from the graph, or change the embedding model. Servers go on answering."""
+    from graphmem.govern import reindex as reindexing
+    from graphmem.settings import Settings
+    from graphmem.store import graph
+    from graphmem.store.gate import Gate
+
     with session(tenant) as (database, caller):
         if model:
             done = reindexing.change_model(database, caller, Settings().cache, model, progress)

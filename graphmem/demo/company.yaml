@@ -1,7 +1,7 @@
 # Frostline, an invented maker of cold rooms. Its exports are in exports/; this is what its people have told their agents.
 
 # The scope of each folder of exports.
-exports: {company: org, sales: "team:sales"}
+exports: {company: org, marketing: org, sales: "team:sales"}
 
 people:
   ana: {role: sales, scopes: [org, "team:sales"]}

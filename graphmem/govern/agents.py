@@ -7,12 +7,11 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from graphmem.memory.create import CAPTION
-from graphmem.model.approval import Held
 from graphmem.model.branches import Branch, Matter
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
-from graphmem.model.errors import Forbidden, NotFound
+from graphmem.model.errors import Forbidden, Held, NotFound
 from graphmem.model.fields import Body, Text, example
 from graphmem.model.ids import digest
 from graphmem.model.memory import Kind, Memory, Status

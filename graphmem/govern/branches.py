@@ -8,14 +8,13 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from graphmem.govern.holding import freeze
-from graphmem.govern.reconcile import Side
 from graphmem.govern.replay import Replay, Step
 from graphmem.govern.survey import BranchDiff, Survey, survey
-from graphmem.model.approval import Held, NeedsApproval
-from graphmem.model.branches import Branch
+from graphmem.model.approval import NeedsApproval
+from graphmem.model.branches import Branch, Side
 from graphmem.model.caller import Caller, Role
 from graphmem.model.changes import Commit
-from graphmem.model.errors import Forbidden, Invalid, Stale
+from graphmem.model.errors import Forbidden, Held, Invalid, Stale
 from graphmem.model.ids import digest, new_id
 from graphmem.model.scopes import checked_name
 from graphmem.store import branches, branching, imports

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from graphmem.govern.survey import survey
-from graphmem.model.approval import Held, NeedsApproval
+from graphmem.model.approval import NeedsApproval
 from graphmem.model.branches import Branch, Matter
 from graphmem.model.changes import Commit
 from graphmem.model.clock import now
-from graphmem.model.errors import Forbidden, GraphmemError, Invalid, LostRace, NotFound, Stale
+from graphmem.model.errors import Forbidden, GraphmemError, Held, Invalid, LostRace, NotFound, Stale
 from graphmem.model.ids import digest
 from graphmem.store import branching
 from graphmem.store.branching import BranchWriter

@@ -1,9 +1,9 @@
 """What merging makes of a memory that a branch and main may both have changed: pure decisions."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any
 
+from graphmem.model.branches import Side
 from graphmem.model.memory import Memory, Status
 
 # Fields that must agree with each other come from one side.
@@ -15,11 +15,6 @@ _UNITS = {
 # Where both sides changed one of these, the branch's stands.
 _FOLLOWING = ("topic", "contested", "confidence", "source", "authority", "state_from", "origin", "exported_at")
 _GATHERED = ("shown", "identifiers", "threads")
-
-
-class Side(StrEnum):
-    MAIN = "main"
-    BRANCH = "branch"
 
 
 @dataclass(frozen=True)

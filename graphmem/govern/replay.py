@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from graphmem.govern.reconcile import Side, unsettled
+from graphmem.govern.reconcile import unsettled
 from graphmem.govern.survey import Move, Survey, moves
 from graphmem.memory.slots import lock_slots, save_settled
 from graphmem.model.approval import held_by_policy
+from graphmem.model.branches import Side
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now
 from graphmem.model.errors import Stale

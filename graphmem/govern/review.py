@@ -9,13 +9,12 @@ from pydantic import BaseModel, Field
 from graphmem.govern.branches import replay
 from graphmem.govern.holding import freeze
 from graphmem.govern.queue import reviewing
-from graphmem.govern.reconcile import Side
 from graphmem.memory import edit
 from graphmem.memory.inputs import Patch
 from graphmem.memory.review import require_independent
 from graphmem.memory.slots import save_settled
 from graphmem.model.approval import needs_approval
-from graphmem.model.branches import Branch, Matter
+from graphmem.model.branches import Branch, Matter, Side
 from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.errors import Forbidden, GraphmemError, Invalid, Stale, Unavailable

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from graphmem import localdb
 from graphmem.access.callers import local_caller
+from graphmem.localdb import copies
 from graphmem.model.errors import Invalid, SetupError
 from graphmem.settings import Settings
 from graphmem.store import copying, seals
@@ -52,6 +53,7 @@ def plan(settings: Settings, *, keep_rejected: bool) -> Scrub:
 
 def scrub(settings: Settings, planned: Scrub, progress: Callable[[str], None]) -> Scrub:
     progress("Stopping Neo4j")
+    copies.delete(settings.home)
     with localdb.replacing(settings) as stores:
         progress("Reading the old store")
         with stores.old() as server, managed(server) as database:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pydantic import BaseModel, Field
 
 from graphmem.govern.differences import LinkChange, MemoryChange, link_changes
-from graphmem.govern.reconcile import Side, reconcile
+from graphmem.govern.reconcile import reconcile
+from graphmem.model.branches import Side
 from graphmem.model.memory import Kind, Memory, Status
 from graphmem.model.tasks import TASK
 from graphmem.model.vocabulary import IDENTITY

@@ -17,14 +17,21 @@ MANIFEST = Path(__file__).with_name("jars.txt")
 
 def fetch_server(cache: Path, mirror: str | None, manifest: Path = MANIFEST) -> Path:
     """Return a folder that holds exactly the manifest's jars. It appears only once all of them are verified."""
-    listing = manifest.read_text(encoding="utf-8")
-    jars = [line for line in listing.splitlines() if not line.startswith("#")]
-    library = cache / f"neo4j-{hashlib.sha256(''.join(jars).encode()).hexdigest()[:12]}"
+    if (library := library_in(cache, manifest)).exists():  # so that a full cache may be read-only
+        return library
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(cache / "neo4j.lock"):
         if not library.exists():
-            _fetch_all(jars, library, mirror)
+            _fetch_all(_listed(manifest), library, mirror)
     return library
+
+
+def library_in(cache: Path, manifest: Path = MANIFEST) -> Path:
+    return cache / f"neo4j-{hashlib.sha256(''.join(_listed(manifest)).encode()).hexdigest()[:12]}"
+
+
+def _listed(manifest: Path) -> list[str]:
+    return [line for line in manifest.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
 
 
 def _fetch_all(jars: list[str], library: Path, mirror: str | None) -> None:

@@ -1,14 +1,13 @@
 """Replaces the managed store with a new one, while nothing else can reach either."""
 
 import shutil
-import socket
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from graphmem.localdb import leftovers
-from graphmem.localdb.server import Server, folder_of, halt, launch, locked, ready, start_locked
+from graphmem.localdb.server import Server, folder_of, free_ports, halt, launch, locked, ready, start_locked
 from graphmem.model.errors import SetupError
 from graphmem.settings import Settings
 
@@ -48,9 +47,7 @@ class Replacement:
 
     def _other_ports(self) -> list[int]:
         """A running `graphmem serve` must not find the old store again, and write to it after it was copied."""
-        with ExitStack() as probes:
-            free = [probes.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(4)]
-        return [port for port in free if port not in (self.public.bolt_port, self.public.browser_port)][:2]
+        return [port for port in free_ports(4) if port not in self.public.ports][:2]
 
 
 @contextmanager

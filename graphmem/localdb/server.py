@@ -16,7 +16,7 @@ import psutil
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from graphmem.localdb import leftovers
+from graphmem.localdb import browser, leftovers
 from graphmem.localdb.download import fetch_server
 from graphmem.localdb.java import find_java
 from graphmem.model.errors import SetupError
@@ -51,6 +51,19 @@ class Server(BaseModel):
     @property
     def browser(self) -> str:
         return f"http://127.0.0.1:{self.browser_port}/browser/"
+
+    @property
+    def ports(self) -> tuple[int, int]:
+        return self.browser_port, self.bolt_port
+
+    @property
+    def start_page(self) -> str:
+        """It sets Browser up, and leads on to it."""
+        return f"{self.browser}{browser.START_PAGE}?dbms=bolt://neo4j@127.0.0.1:{self.bolt_port}"
+
+    @property
+    def has_start_page(self) -> bool:
+        return any((self.folder / "web").iterdir())
 
     @property
     def password_file(self) -> Path:
@@ -141,13 +154,15 @@ def locked(settings: Settings) -> Iterator[None]:
         yield
 
 
-def launch(settings: Settings, folder: Path, bolt_port: int, browser_port: int) -> Server:
+def launch(settings: Settings, folder: Path, bolt_port: int, browser_port: int, *, read_only: bool = False) -> Server:
     """No other command knows of it yet."""
     java = find_java(settings.java)
     if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
         raise SetupError(f"The disk that holds {folder} is nearly full: free 500 MB, or move GRAPHMEM_HOME.")
-    jvm = [str(java), "-cp", str(fetch_server(settings.cache, settings.maven_mirror) / "*")]
-    _configure(folder, bolt_port=bolt_port, browser_port=browser_port, page_cache=settings.page_cache)
+    library = fetch_server(settings.cache, settings.maven_mirror)
+    jvm, ports = [str(java), "-cp", str(library / "*")], {"bolt_port": bolt_port, "browser_port": browser_port}
+    _configure(folder, **ports, page_cache=settings.page_cache, read_only=str(read_only).lower())
+    browser.install(library, folder / "web")
     if not (folder / "password").exists():
         _set_password(jvm, folder)
     command = [*jvm, f"-Xms{settings.heap}", f"-Xmx{settings.heap}", *JVM_OPTIONS, "org.neo4j.server.Neo4jCommunity"]
@@ -157,6 +172,11 @@ def launch(settings: Settings, folder: Path, bolt_port: int, browser_port: int) 
             command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
         )
     return Server(folder=folder, pid=process.pid, bolt_port=bolt_port, browser_port=browser_port)
+
+
+def free_ports(count: int) -> list[int]:
+    with contextlib.ExitStack() as probes:
+        return [probes.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 def _launch_for_all(settings: Settings, bolt_port: int, browser_port: int) -> Server:
@@ -186,7 +206,7 @@ def _port(chosen: int | None, preferred: int, setting: str) -> int:
 
 
 def _configure(folder: Path, **values: object) -> None:
-    for name in ("conf", "web"):  # Browser is served only if web/ exists
+    for name in ("conf", "web"):
         (folder / name).mkdir(exist_ok=True)
     template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
     (folder / "conf" / "neo4j.conf").write_text(template.substitute(values), encoding="utf-8")

@@ -37,16 +37,19 @@ def create_entity(writer: Writer, new: NewEntity) -> Memory:
 
 
 def create_memory(writer: Writer, new: NewMemory) -> Memory:
-    memory = _drafted(writer, new)
-    memory = held_by_policy(writer.caller, memory)
+    return save_new(writer, drafted(writer, new), new.about)
+
+
+def save_new(writer: Writer, draft: Memory, about: list[str]) -> Memory:
+    memory = held_by_policy(writer.caller, draft)
     lock_slots(writer, memory, memory.scope)
-    changes = ChangeSet(links=[subject_link(memory, subject.id) for subject in writer.gate.each(new.about)])
+    changes = ChangeSet(links=[subject_link(memory, subject.id) for subject in writer.gate.each(about)])
     save_settled(writer, changes, None, memory)
     writer.apply(changes)
     return writer.saved[memory.id]
 
 
-def _drafted(writer: Writer, new: NewMemory) -> Memory:
+def drafted(writer: Writer, new: NewMemory) -> Memory:
     caller, since = writer.caller, new.valid_from or now()
     memory = Memory(
         kind=new.kind,

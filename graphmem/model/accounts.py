@@ -22,6 +22,7 @@ class ApiKey(BaseModel, frozen=True):
     delegate: bool
     isolate: bool
     pack: str | None = None  # the scope of the task pack that is all it opens
+    issuer: str | None = None  # of the sign-in tokens that it stands for
     created_at: datetime = Field(default_factory=now)
     expires_at: datetime | None = None
     revoked_at: datetime | None = None

@@ -21,14 +21,6 @@ class NeedsApproval(Forbidden):
         self.matter, self.memory = matter, memory
 
 
-class Held(Exception):
-    """No failure: the write is stored, and waits."""
-
-    def __init__(self, review: str, why: str) -> None:
-        super().__init__(why)
-        self.review = review
-
-
 def needs_approval(caller: Caller, scope: str, kind: Kind) -> bool:
     """The command line needs none, and a branch's writes need it when they are merged. A turn is only evidence."""
     if not caller.key or caller.branch or kind is Kind.TURN:

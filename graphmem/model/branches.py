@@ -22,6 +22,11 @@ class Matter(StrEnum):
     BUDGET = "budget"
 
 
+class Side(StrEnum):
+    MAIN = "main"
+    BRANCH = "branch"
+
+
 class Branch(BaseModel, frozen=True):
     id: str = Field(default_factory=new_id)
     tenant: str

@@ -8,8 +8,10 @@ GraphmemError
 ├── NotFound           missing or hidden; the two are never told apart
 ├── Stale              the memory changed since it was read
 │   └── LostRace       and the request said which version it had read
+├── TooMany            the tenant asks more than its share
 └── Unavailable        Neo4j cannot be reached
     └── SetupError     something on this machine needs mending first
+Held                   no failure: the write is stored, and waits for review
 """
 
 
@@ -49,9 +51,19 @@ class LostRace(Stale):
         self.memory = memory
 
 
+class TooMany(GraphmemError):
+    status = 429
+
+
 class Unavailable(GraphmemError):
     status = 503
 
 
 class SetupError(Unavailable):
     pass
+
+
+class Held(Exception):
+    def __init__(self, review: str, why: str) -> None:
+        super().__init__(why)
+        self.review = review

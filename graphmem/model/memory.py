@@ -50,6 +50,14 @@ class Authority(StrEnum):
         return list(Authority).index(self)
 
 
+class Standing(StrEnum):
+    """Of two records that may be the same."""
+
+    MERGED = "merged"
+    PENDING = "pending"
+    SEPARATE = "separate"
+
+
 class Update(BaseModel, frozen=True):
     """One step in an event's life, or one run of a procedure. What it leaves out stays as it was."""
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from graphmem.model.ids import digest
 from graphmem.model.memory import Memory, Status
-from graphmem.model.vocabulary import snake_case
+from graphmem.model.vocabulary import ITEM, snake_case
 
 _NO_SUBJECT = "own-"
 
@@ -47,6 +47,11 @@ class Contest:
 
 def topic_of(tenant: str, subject: str | None, attribute: str) -> str:
     return _NO_SUBJECT * (not subject) + digest(tenant, subject, snake_case(attribute))
+
+
+def item_topic(tenant: str, path: str) -> str:
+    """Unlike attributes, paths differ by letter case and punctuation."""
+    return _NO_SUBJECT + digest(tenant, ITEM, path)
 
 
 def settle(values: list[Memory], moment: datetime) -> Settlement:

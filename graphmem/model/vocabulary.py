@@ -15,6 +15,7 @@ SAME_AS = "SAME_AS"
 MAYBE_SAME_AS = "MAYBE_SAME_AS"
 NOT_SAME_AS = "NOT_SAME_AS"
 PREFERENCE = "preference"  # the type of a rule that is one
+ITEM = "item"  # the type of a fact that a framework's store keeps
 IDENTITY = "identity"  # the type of the rule that says who an agent is
 SUBJECT_LINKS = (ABOUT, APPLIES_TO)
 RESERVED_LINKS = frozenset({"WAS", SUPERSEDES, DERIVED_FROM, MAYBE_ABOUT, SAME_AS, MAYBE_SAME_AS, NOT_SAME_AS})

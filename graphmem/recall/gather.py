@@ -1,8 +1,11 @@
 """Nominates candidates by name, keyword, vector and link, all inside the caller's spaces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import ParamSpec, TypeVar
 
 from graphmem.model.memory import RECORDS, Kind
 from graphmem.model.ranking import Ranking, Route
@@ -21,9 +24,19 @@ CANDIDATES = 40  # from each index
 MOST_SEEDS_OF_A_NAME = 6
 MOST_SEEDS = 20
 NEIGHBOURS_IN_A_GROUP = 10
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class _Beside(ThreadPoolExecutor):
+    """A task runs in its request's context, so its spans join that trace."""
+
+    def submit(self, task: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) -> Future[T]:
+        return super().submit(copy_context().run, partial(task, *arguments, **named))
+
 
 # It starts tasks in order, so one may wait for a task that was submitted before it.
-beside = ThreadPoolExecutor(thread_name_prefix="recall")
+beside = _Beside(thread_name_prefix="recall")
 
 
 @dataclass(frozen=True)

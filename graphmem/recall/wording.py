@@ -10,7 +10,7 @@ from graphmem.model.clock import now
 from graphmem.model.memory import Kind, Memory, Neighbour
 from graphmem.model.slots import claim
 from graphmem.model.turns import Speaking
-from graphmem.model.vocabulary import SUBJECT_LINKS, SUPERSEDES
+from graphmem.model.vocabulary import ITEM, SUBJECT_LINKS, SUPERSEDES
 from graphmem.recall.lexicon import INVERSE_LINKS
 from graphmem.recall.mentions import Mention
 from graphmem.recall.question import Concept, weight_found
@@ -77,7 +77,7 @@ class Wording:
         text = self._excerpt(memory.text, 2 * detail.text_characters if detail is BRIEF else len(memory.text))
         subjects = [each.other.name for each in self.chosen.links[memory.id] if each.link.type in SUBJECT_LINKS]
         unnamed = [name for name in dict.fromkeys(subjects) if name_key(name) not in name_key(text, longest=None)]
-        value = spell(memory.value)
+        value = "" if memory.type == ITEM else spell(memory.value)
         notes = [
             f"{words(memory.attribute or 'value')}: {value}" if value.casefold() not in text.casefold() else "",
             f"worked {memory.successes} of {runs} times" if (runs := memory.successes + memory.failures) else "",

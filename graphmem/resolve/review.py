@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from graphmem.model.caller import Role
 from graphmem.model.changes import ChangeSet
 from graphmem.model.clock import now, ticks
 from graphmem.model.errors import Invalid, NotFound, Stale
 from graphmem.model.ids import digest
-from graphmem.model.memory import Kind, Link, Memory
+from graphmem.model.memory import Kind, Link, Memory, Standing
 from graphmem.model.vocabulary import MAYBE_SAME_AS, NOT_SAME_AS, SAME_AS
 from graphmem.resolve.candidates import Candidate, agreement, packed
 from graphmem.resolve.scopes import scope_between
@@ -22,12 +21,6 @@ from graphmem.text.screening import redact
 
 SOURCE = "review"
 REVIEWED_WEIGHT = 1000  # when a cluster must be cut, what a reviewer joined goes last
-
-
-class Standing(StrEnum):
-    MERGED = "merged"
-    PENDING = "pending"
-    SEPARATE = "separate"
 
 
 _TYPES = {Standing.MERGED: SAME_AS, Standing.PENDING: MAYBE_SAME_AS, Standing.SEPARATE: NOT_SAME_AS}

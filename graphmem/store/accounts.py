@@ -40,6 +40,10 @@ def save_key(database: Database, admin: Caller, key: ApiKey) -> None:
     database.transact(work)
 
 
+def save_sign_in(database: Database, key: ApiKey) -> None:
+    database.write(SYSTEM["save_sign_in"], key=key.model_dump())
+
+
 def change_key(database: Database, admin: Caller, action: str, key_id: str, **changes: object) -> ApiKey:
     def work(run: Run) -> ApiKey:
         if not (rows := run(SYSTEM["change_key"], tenant=admin.tenant, id=key_id, changes=changes)):

@@ -4,9 +4,10 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
-from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Query, Result, Session
+from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Query, Result, Session, TrustCustomCAs
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 from pydantic import SecretStr
 
@@ -21,16 +22,18 @@ RETRY_SECONDS = 1.0
 
 
 class Database:
-    def __init__(self, uri: str, user: str, password: str, name: str) -> None:
+    def __init__(self, uri: str, user: str, password: str, name: str, authority: Path | None = None) -> None:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it logs each retry; we report the outcome
         self._name = name
         self.upload_key = SecretStr(password)  # unless one is set: all processes know this, and the store does not
         self.link_types: set[str] = set()  # edge types that the server is known to have
-        # With the driver's defaults, a request to a frozen server waits for good.
+        # It takes an authority of one's own only with a plain scheme.
+        trust: dict[str, Any] = {"encrypted": True, "trusted_certificates": TrustCustomCAs(str(authority))}
         self._driver = GraphDatabase.driver(
-            uri,
+            uri.replace("+s://", "://", 1) if authority else uri,
+            **trust if authority else {},
             auth=(user, password),
-            connection_timeout=1.5,
+            connection_timeout=1.5,  # with the defaults, a request to a frozen server waits for good
             connection_acquisition_timeout=5,
             liveness_check_timeout=0.02,  # a connection is checked after a pause, not between one request's queries
             max_transaction_retry_time=RETRY_SECONDS,
@@ -112,16 +115,25 @@ def _rows(result: Result) -> list[Row]:
 @contextmanager
 def connect(settings: Settings) -> Iterator[Database]:
     """Open the store, starting the managed Neo4j if none is named, and bring it to this release's format."""
+    with opened(settings) as database:
+        migrate(database.append)
+        database.upload_key = settings.upload_key or database.upload_key
+        yield database
+
+
+@contextmanager
+def opened(settings: Settings) -> Iterator[Database]:
+    """In whatever format it has."""
     with _database(settings) as database:
         try:
             require_supported(database.server_agent())
         except SetupError:
             raise
         except Unavailable as error:
+            if "SSL" in repr(error.__cause__):
+                raise SetupError("TLS with Neo4j failed: check its certificate, and GRAPHMEM_NEO4J_CA.") from error
             advice = "start it, or correct GRAPHMEM_NEO4J_URI" if settings.neo4j_uri else "run `graphmem db stop`"
             raise SetupError(f"Neo4j does not answer: {advice}, then run this again.") from error
-        migrate(database.append)
-        database.upload_key = settings.upload_key or database.upload_key
         yield database
 
 
@@ -143,7 +155,7 @@ def _database(settings: Settings) -> Database:
         return managed(localdb.start(settings))
     password = settings.neo4j_password.get_secret_value()
     try:
-        return Database(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
+        return Database(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database, settings.neo4j_ca)
     except (ConfigurationError, ValueError) as error:
         raise SetupError("GRAPHMEM_NEO4J_URI is not a Neo4j address: it should look like bolt://host:7687.") from error
 

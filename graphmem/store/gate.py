@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
+from graphmem import tracing
 from graphmem.model.caller import Caller
 from graphmem.model.clock import ALWAYS, now, ticks
 from graphmem.model.errors import NotFound
@@ -55,7 +56,8 @@ class Gate:
             query, known = viewed(name), self.known_at or END_OF_TIME
             parameters |= {"known": known, "known_ticks": ticks(known), "branch": self.caller.branch or ""}
         query = query.replace(INDEXES[Embedder.slot], INDEXES[self.slot]).replace(f"r:{ABOUT}", f"r:{over}")
-        return self._run(query, slot=self.slot, **parameters)
+        with tracing.span(f"neo4j {name}"):
+            return self._run(query, slot=self.slot, **parameters)
 
     def ask_as_stored(self, name: str, /, **parameters: object) -> list[Row]:
         """Within the same spaces, but with a branch's nodes beside main's instead of in their place."""

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from graphmem.model.clock import ticks
 from graphmem.model.errors import NotFound
 from graphmem.model.memory import Kind, Link, Memory, Neighbour, Status, Stub
+from graphmem.model.slots import item_topic
 from graphmem.model.vocabulary import label_for
 from graphmem.store.derived import tenant_name_key
 from graphmem.store.gate import Gate
@@ -25,6 +26,7 @@ class MemoryFilter:
     kinds: Sequence[Kind] = tuple(Kind)
     status: Status | None = None
     about: str | None = None
+    scopes: Sequence[str] | None = None
     open: bool | None = None
     priority: int | None = None
     since: datetime | None = None
@@ -60,6 +62,16 @@ def list_entities(gate: Gate, name: str | None, type_: str | None, paging: Pagin
         **paging.parameters(),
     )
     return paging.listing(rows, stub_from)
+
+
+def list_items(
+    gate: Gate, scope: str, path: str, vector: bytes | None, paging: Paging, *, whole: bool
+) -> Listing[tuple[Memory, float | None]]:
+    """With this whole path, or under it; each with its likeness to the vector."""
+    topic = item_topic(gate.caller.tenant, path) if whole else None
+    within = replace(gate, caller=gate.caller.narrowed([scope]))
+    rows = within.ask("list_items", topic=topic, path=path, scope=scope, vector=vector, **paging.parameters())
+    return paging.listing(rows, lambda row: (memory_from(row["memory"]), row["score"]))
 
 
 def link(gate: Gate, id_: str) -> Link:

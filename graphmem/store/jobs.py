@@ -8,7 +8,7 @@ from graphmem.model.caller import Caller
 from graphmem.model.clock import now
 from graphmem.model.ids import new_id
 from graphmem.model.memory import Memory
-from graphmem.store.audit import author
+from graphmem.store.audit import author, entry
 from graphmem.store.database import Database
 from graphmem.store.queries import SYSTEM, Row, Run
 
@@ -66,6 +66,27 @@ def lease(
 
 def unfinished(database: Database, kind: str, tenant: str) -> int:
     return int(database.read(SYSTEM["unfinished_jobs"], kind=kind, tenant=tenant)[0]["jobs"])
+
+
+def counts(database: Database) -> dict[str, tuple[int, int]]:
+    """Of all tenants, by kind: those that wait or run, and those that were set aside."""
+    found = {row["kind"]: (row["waiting"], row["set_aside"]) for row in database.read(SYSTEM["count_jobs"])}
+    return dict.fromkeys((EMBED, IMPORT, LEARN), (0, 0)) | found
+
+
+def set_aside(database: Database, tenant: str) -> list[Row]:
+    return database.read(SYSTEM["set_aside_jobs"], tenant=tenant)
+
+
+def retry(database: Database, caller: Caller, ids: list[str] | None) -> list[str]:
+    """Queue these, or all, of those that were set aside. Returns their ids."""
+
+    def work(run: Run) -> list[str]:
+        retried = [row["id"] for row in run(SYSTEM["retry_jobs"], tenant=caller.tenant, ids=ids, now=now())]
+        run(SYSTEM["record_audit"], audit=entry(caller, "job.retry", {}, targets=retried))
+        return retried
+
+    return database.transact(work)
 
 
 def finish(database: Database, job: Job) -> None:

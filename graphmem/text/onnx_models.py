@@ -35,12 +35,16 @@ class OnnxModel:
 
 def converted(cache_folder: Path, model: str, role: str) -> Path:
     """The folder of a model, as an "embedder" or a "reranker"."""
-    cache_folder.mkdir(parents=True, exist_ok=True)
-    name = re.sub(r"[^\w-]", "_", model.removeprefix("sentence-transformers/"))
-    with FileLock(cache_folder / f"{name}.lock"):
-        if not (folder := cache_folder / f"{name}-int8").exists():
-            _convert(model, role, folder)
+    if not (folder := folder_of(cache_folder, model)).exists():
+        cache_folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.exists():
+                _convert(model, role, folder)
     return folder
+
+
+def folder_of(cache_folder: Path, model: str) -> Path:
+    return cache_folder / (re.sub(r"[^\w-]", "_", model.removeprefix("sentence-transformers/")) + "-int8")
 
 
 def _convert(model: str, role: str, folder: Path) -> None:

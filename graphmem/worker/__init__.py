@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from graphmem.govern import auditing
+from graphmem.govern import analysts, auditing
 from graphmem.govern.forgetting import forget_on_schedule
 from graphmem.govern.packs import settle_expired
 from graphmem.learn.learner import Learner
@@ -40,6 +40,7 @@ def in_background(settings: Settings, database: Database, learner: Learner | Non
         "retention": (lambda: turns.delete_expired(database), TIDY_SECONDS),
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
+        "copies": (lambda: analysts.end_expired(settings.home, database), TIDY_SECONDS),
         "counting": (lambda: usage.count_uses(database) == usage.AT_ONCE, COUNT_SECONDS),
         "traces": (lambda: traces.delete_expired(database), TIDY_SECONDS),
         "sealing": (lambda: auditing.seal_all(database), TIDY_SECONDS),

@@ -16,6 +16,7 @@ from graphmem.govern.report import Sample
 from graphmem.ingest.rejects import blot_rejected
 from graphmem.ingest.wiki.identity import mark_of_statement
 from graphmem.ingest.wiki.plan import RECORD_TYPE
+from graphmem.localdb import copies
 from graphmem.memory.inputs import AN_ID
 from graphmem.model.approval import needs_approval
 from graphmem.model.caller import Caller, Role
@@ -116,6 +117,7 @@ def erase(database: Database, caller: Caller, asked: Erasing, home: Path) -> Rec
     for id_ in branches:
         branching.drop(database, _unnamed(caller, asked), id_, "branch.drop")
     uploads.sweep(database)
+    copies.delete(home, lambda each: each.tenant == caller.tenant)
     if reaches_files:
         blot_rejected(home, caller.tenant, plan.reach.unique_names)
     return _receipt(caller, plan, commit.id)

@@ -17,12 +17,16 @@ from graphmem.text.embedder import MODEL
 
 def load_judge(cache_folder: Path, embed: Callable[[str], bytes]) -> Judge:
     """Return the process's judge. `embed` is called only if it has to be trained, and then from several threads."""
-    cache_folder.mkdir(parents=True, exist_ok=True)
-    path = cache_folder / f"importance-{_digest()}.npz"
-    with FileLock(cache_folder / "importance.lock"):
-        if not is_zipfile(path):  # it is missing, or a power cut left it short
-            _write(_train(embed), path)
-        return _read(path)
+    if not is_zipfile(path := judge_file(cache_folder)):  # it is missing, or a power cut left it short
+        cache_folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache_folder / "importance.lock"):
+            if not is_zipfile(path):
+                _write(_train(embed), path)
+    return _read(path)
+
+
+def judge_file(cache_folder: Path) -> Path:
+    return cache_folder / f"importance-{_digest()}.npz"
 
 
 @cache

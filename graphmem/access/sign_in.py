@@ -1,0 +1,162 @@
+"""Company sign-in: an issuer's token gives a person the rights of their groups."""
+
+import ssl
+from collections.abc import Iterator
+from functools import reduce
+from pathlib import Path
+from typing import Annotated, Any
+
+import httpx
+import jwt
+import yaml
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
+
+from graphmem.model.caller import Role
+from graphmem.model.errors import Invalid, SetupError, Unauthenticated, Unavailable
+from graphmem.model.fields import Body
+from graphmem.model.scopes import EVERYONE, checked_grant, checked_name
+
+# None that is symmetric, for which the issuer's public key could pass as the secret.
+ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+LEEWAY_SECONDS = 10
+PATIENCE_SECONDS = 5
+NAME = "{name}"
+
+
+def _protected(address: str) -> str:
+    url = httpx.URL(address)
+    if url.scheme != "https" and not (url.scheme == "http" and url.host in ("localhost", "127.0.0.1", "::1")):
+        raise ValueError(f"{address} must begin with https://")
+    return address
+
+
+class Rights(Body):
+    read: list[Annotated[str, AfterValidator(checked_grant)]] = Field(default_factory=list)
+    write: list[Annotated[str, AfterValidator(checked_grant)]] = Field(default_factory=list)
+    roles: list[Role] = Field(default_factory=list)
+
+    def for_name(self, name: str) -> "Rights":
+        read, write = ([each.replace(NAME, name) for each in grants] for grants in (self.read, self.write))
+        return Rights(read=read, write=write, roles=self.roles)
+
+
+class Issuer(Body):
+    issuer: Annotated[str, AfterValidator(_protected)]
+    audience: str = Field(min_length=1)
+    tenant: Annotated[str, AfterValidator(checked_name)] = "default"
+    user_claim: str = "sub"
+    groups_claim: str = "groups"
+    groups: dict[str, Rights]
+
+    def user(self, claims: dict[str, Any]) -> str:
+        if not isinstance(user := _claim(claims, self.user_claim), str):
+            raise Unauthenticated(f"This token has no `{self.user_claim}` claim to name its user.")
+        if self.user_claim == "email" and claims.get("email_verified") in (False, "false"):
+            raise Unauthenticated("This token's email address is not verified.")
+        try:
+            return checked_name(user)
+        except Invalid as error:
+            raise Unauthenticated(str(error)) from error
+
+    def rights(self, claims: dict[str, Any]) -> Rights:
+        listed = _claim(claims, self.groups_claim)
+        groups = [each for each in (listed if isinstance(listed, list) else [listed]) if isinstance(each, str)]
+        given = [rights for group in (EVERYONE, *groups) for rights in self._given_to(group)]
+        return Rights(
+            **{name: sorted({x for each in given for x in getattr(each, name)}) for name in Rights.model_fields}
+        )
+
+    def _given_to(self, group: str) -> Iterator[Rights]:
+        for pattern, rights in self.groups.items():
+            before, open_part, after = pattern.partition(NAME)
+            name = group[len(before) : len(group) - len(after)]
+            if not open_part and pattern == group:
+                yield rights
+            elif open_part and group == f"{before}{name}{after}" and _is_a_name(name):
+                yield rights.for_name(name)
+
+
+class SignIn:
+    """The trusted issuers, with their public keys, which are fetched when they are first needed."""
+
+    def __init__(self, file: Path) -> None:
+        self.issuers = _issuers_in(file)
+        self._keys: dict[str, jwt.PyJWKClient] = {}
+
+    def verified(self, token: str) -> tuple[Issuer, dict[str, Any]]:
+        try:
+            issuer = self._named_by(jwt.decode(token, options={"verify_signature": False}))
+            key = self._keys_of(issuer).get_signing_key_from_jwt(token).key
+            expected: dict[str, Any] = {"audience": issuer.audience, "issuer": issuer.issuer}
+            return issuer, jwt.decode(token, key, ALGORITHMS, {"require": ["exp"]}, leeway=LEEWAY_SECONDS, **expected)
+        except jwt.PyJWKClientConnectionError as error:
+            raise Unavailable("The issuer's keys cannot be fetched; try again shortly.") from error
+        except (jwt.PyJWTError, TypeError, ValueError) as error:  # the last two: a key of another algorithm
+            raise Unauthenticated(f"This token is refused: {_REFUSALS.get(type(error), 'it is not valid')}.") from error
+
+    def check(self, issuer: Issuer) -> int:
+        """How many keys it publishes."""
+        try:
+            return len(self._keys_of(issuer).get_signing_keys())
+        except (jwt.PyJWTError, ValueError) as error:
+            raise Unavailable(f"The keys of {issuer.issuer} cannot be fetched.") from error
+
+    def _named_by(self, claims: dict[str, Any]) -> Issuer:
+        if not (same := [each for each in self.issuers if each.issuer == claims.get("iss")]):
+            raise jwt.InvalidIssuerError
+        audiences = claims["aud"] if isinstance(claims.get("aud"), list) else [claims.get("aud")]
+        return next((each for each in same if each.audience in audiences), same[0])
+
+    def _keys_of(self, issuer: Issuer) -> jwt.PyJWKClient:
+        if issuer.issuer not in self._keys:
+            self._keys[issuer.issuer] = jwt.PyJWKClient(_discovered(issuer.issuer), timeout=PATIENCE_SECONDS)
+        return self._keys[issuer.issuer]
+
+
+_REFUSALS: dict[type, str] = {
+    jwt.ExpiredSignatureError: "it has expired",
+    jwt.ImmatureSignatureError: "it is not valid yet",
+    jwt.InvalidAudienceError: "it is addressed to another service",
+    jwt.InvalidIssuerError: "its issuer is not trusted",
+    jwt.InvalidSignatureError: "its issuer did not sign it",
+    jwt.PyJWKClientError: "its issuer did not sign it",
+}
+
+
+def _issuers_in(file: Path) -> list[Issuer]:
+    try:
+        return TypeAdapter(list[Issuer]).validate_python(yaml.safe_load(file.read_bytes()))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"][1:])) or "it must be a list of issuers"
+        raise SetupError(f"GRAPHMEM_OIDC ({file}): {where}: {first['msg']}.") from error
+    except (OSError, yaml.YAMLError, Invalid) as error:
+        raise SetupError(f"GRAPHMEM_OIDC ({file}): {' '.join(str(error).split())}") from error
+
+
+def _discovered(issuer: str) -> str:
+    """The address of its keys."""
+    address = f"{issuer.rstrip('/')}/.well-known/openid-configuration"
+    try:
+        reply = httpx.get(address, timeout=PATIENCE_SECONDS, verify=ssl.create_default_context())
+        document = reply.raise_for_status().json()
+        if document["issuer"] != issuer:
+            raise SetupError(f"GRAPHMEM_OIDC: {issuer} calls itself {document['issuer']}, so write that.")
+        return _protected(document["jwks_uri"])
+    except (httpx.HTTPError, ValueError, KeyError, TypeError) as error:
+        raise Unavailable(f"{address} does not give the issuer's keys; try again shortly.") from error
+
+
+def _claim(claims: dict[str, Any], name: str) -> object:
+    """By its whole name, which may be an address; else by a path such as realm_access.roles."""
+    start: object = claims
+    return claims.get(name) or reduce(
+        lambda x, key: x.get(key) if isinstance(x, dict) else None, name.split("."), start
+    )
+
+
+def _is_a_name(text: str) -> bool:
+    try:
+        return bool(checked_name(text))
+    except Invalid:
+        return False

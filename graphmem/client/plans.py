@@ -1,0 +1,263 @@
+"""What a client can do, each written once for both clients. Fields are those of docs/reference/api.md."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal, Required, TypedDict, Unpack
+
+from graphmem.client.answers import Entity, Import, Link, Me, Memory, Named, PostedTurns, Recollection
+from graphmem.client.exchange import Pause, Plan, ask, exchange, given, once, paged, segment, write
+from graphmem.model.errors import Invalid
+from graphmem.model.ids import new_id
+
+POLL_SECONDS = 0.5
+Time = date | str
+Kind = Literal["fact", "event", "rule", "procedure"]
+
+
+class Turn(TypedDict, total=False):
+    speaker: Required[str]
+    text: str
+    role: Literal["user", "assistant", "system", "tool"]
+    id: str
+    at: Time
+    tool_calls: list[dict[str, Any]]
+
+
+class When(TypedDict, total=False):
+    as_of: Time
+    known_at: Time
+
+
+class Recalling(When, total=False):
+    budget: int
+    window: int
+    limit: int
+    kinds: Sequence[str]
+    about: Sequence[str]
+    scopes: Sequence[str]
+    conversation: str
+    working_memory: bool
+    task: str
+    rerank: bool
+
+
+class Placed(TypedDict, total=False):
+    scope: str | None
+    valid_from: Time | None
+
+
+class Content(Placed, total=False):
+    value: Any
+    steps: Sequence[str]
+    expires_at: Time | None
+    pinned: bool
+    importance: int
+    confidence: float
+    authority: str
+
+
+class Remembering(Content, total=False):
+    about: Sequence[str]
+    attribute: str | None
+    type: str
+    state: str
+    priority: int
+    source: str
+
+
+class Correcting(Content, total=False):
+    version: int | None
+    text: str
+    name: str
+    aliases: Sequence[str]
+    attributes: Mapping[str, Any]
+    status: Literal["active", "archived"]
+
+
+class Updating(TypedDict, total=False):
+    text: str
+    state: str
+    open: bool
+    priority: int
+    outcome: Literal["success", "failure"]
+    at: Time
+
+
+class Importing(TypedDict, total=False):
+    scope: str
+    notes_scope: str
+    source: str
+    exported_at: Time
+    dry_run: bool
+    full: bool
+    yes: bool
+    encoding: str
+    dayfirst: bool
+    decimal_comma: bool
+    timezone: str
+
+
+def me() -> Plan[Me]:
+    """Who this key is, and what it may do."""
+    return Me.model_validate((yield from ask("GET", "/v1/me")))
+
+
+def recall(query: str, **options: Unpack[Recalling]) -> Plan[Recollection]:
+    """Its `context` is for a prompt, and is "" if nothing bears on the query."""
+    return Recollection.model_validate(
+        (yield from exchange("POST", "/v1/recall", True, json={"query": query, **options}))
+    )
+
+
+def feedback(recall: str, ref: int, verdict: Literal["used", "helpful", "wrong"]) -> Plan[None]:
+    """Say what an item of a recall was worth."""
+    body = {"items": [{"ref": ref, "verdict": verdict}]}
+    yield from exchange("POST", f"/v1/recalls/{segment(recall)}/feedback", True, json=body)
+
+
+def add_turns(
+    conversation: str, turns: Sequence[Turn], *, scope: str | None = None, wait: bool = False
+) -> Plan[PostedTurns]:
+    """Store turns, and have them learned from. One with no id is new, even if it says the same as an earlier one."""
+    body = {"turns": [{"id": new_id(), **turn} for turn in turns], "scope": scope, "wait": wait}
+    path = f"/v1/conversations/{segment(conversation)}/turns"
+    return PostedTurns.model_validate((yield from exchange("POST", path, True, json=body)))
+
+
+def remember(
+    text: str, kind: Kind = "fact", *, idempotency_key: str | None = None, **fields: Unpack[Remembering]
+) -> Plan[Memory]:
+    """Its `status` is pending if it waits for review."""
+    body = {"text": text, "kind": kind, **fields}
+    return Memory.model_validate((yield from write("POST", "/v1/memories", body, idempotency_key)))
+
+
+def memory(id: str, **when: Unpack[When]) -> Plan[Memory]:
+    return Memory.model_validate((yield from ask("GET", f"/v1/memories/{segment(id)}", **when)))
+
+
+def memories(
+    *,
+    kind: str | Sequence[str] | None = None,
+    about: str | None = None,
+    scope: str | Sequence[str] | None = None,
+    status: str | None = None,
+    **when: Unpack[When],
+) -> Plan[list[Memory]]:
+    """Newest first."""
+    return paged(Memory, "/v1/memories", kind=kind, about=about, scope=scope, status=status, **when)
+
+
+def events(
+    *, about: str | None = None, open: bool | None = None, priority: int | None = None, since: Time | None = None
+) -> Plan[list[Memory]]:
+    """Newest first."""
+    return paged(Memory, "/v1/events", about=about, open=open, priority=priority, since=since)
+
+
+def history(id: str) -> Plan[list[Memory]]:
+    """A memory's versions, oldest first."""
+    return paged(Memory, f"/v1/memories/{segment(id)}/history")
+
+
+def correct(id: str, *, idempotency_key: str | None = None, **changes: Unpack[Correcting]) -> Plan[Memory]:
+    """A memory or an entity. With the `version` that was read, it is Stale if that has moved on."""
+    return Memory.model_validate((yield from write("PATCH", f"/v1/memories/{segment(id)}", changes, idempotency_key)))
+
+
+def add_update(id: str, *, idempotency_key: str | None = None, **update: Unpack[Updating]) -> Plan[Memory]:
+    """An event's next state, or a procedure's outcome."""
+    path = f"/v1/memories/{segment(id)}/updates"
+    return Memory.model_validate((yield from write("POST", path, update, idempotency_key)))
+
+
+def forget(id: str, *, idempotency_key: str | None = None) -> Plan[Memory]:
+    """Archive it, which can be undone."""
+    return Memory.model_validate((yield from write("DELETE", f"/v1/memories/{segment(id)}", None, idempotency_key)))
+
+
+def add_entity(
+    type: str,
+    name: str,
+    *,
+    attributes: Mapping[str, Any] | None = None,
+    aliases: Sequence[str] | None = None,
+    idempotency_key: str | None = None,
+    **placed: Unpack[Placed],
+) -> Plan[Memory]:
+    body = given({"type": type, "name": name, "attributes": attributes, "aliases": aliases, **placed})
+    return Memory.model_validate((yield from write("POST", "/v1/entities", body, idempotency_key)))
+
+
+def entities(q: str | None = None, *, type: str | None = None, **when: Unpack[When]) -> Plan[list[Named]]:
+    """By a name, part of one, or an identifier."""
+    return paged(Named, "/v1/entities", q=q, type=type, **when)
+
+
+def entity(id: str, **when: Unpack[When]) -> Plan[Entity]:
+    """With its newest links, facts, events, rules and procedures."""
+    return Entity.model_validate((yield from ask("GET", f"/v1/entities/{segment(id)}", **when)))
+
+
+def timeline(id: str, **when: Unpack[When]) -> Plan[list[Memory]]:
+    """An entity's events, newest first."""
+    return paged(Memory, f"/v1/entities/{segment(id)}/timeline", **when)
+
+
+def neighbours(
+    id: str, *, type: str | None = None, direction: Literal["out", "in"] | None = None, **when: Unpack[When]
+) -> Plan[list[Link]]:
+    """An entity's links, each with its `other` end."""
+    return paged(Link, f"/v1/entities/{segment(id)}/neighbours", type=type, direction=direction, **when)
+
+
+def link(
+    start: str, type: str, end: str, *, idempotency_key: str | None = None, **placed: Unpack[Placed]
+) -> Plan[Link]:
+    body = {"from": start, "type": type, "to": end, **placed}
+    return Link.model_validate((yield from write("POST", "/v1/links", body, idempotency_key)))
+
+
+def unlink(id: str, *, idempotency_key: str | None = None) -> Plan[Link]:
+    return Link.model_validate((yield from write("DELETE", f"/v1/links/{segment(id)}", None, idempotency_key)))
+
+
+def import_files(
+    *paths: str | Path,
+    profiles: Sequence[str | Path] = (),
+    wait: bool = True,
+    idempotency_key: str | None = None,
+    **options: Unpack[Importing],
+) -> Plan[Import]:
+    """Upload files and folders, and wait until the import has ended. A profile is a shipped one's name, or a Path."""
+    form = {name: value.isoformat() if isinstance(value, date) else value for name, value in given(options).items()}
+    form["profile"] = [each for each in profiles if isinstance(each, str)]
+    parts = [("profile", each.name, each) for each in profiles if isinstance(each, Path)]
+    parts += [("files", *each) for path in paths for each in _files_in(Path(path))]
+    with ExitStack() as opened:
+        files = [(field, (name, opened.enter_context(path.open("rb")))) for field, name, path in parts]
+        job = yield from exchange("POST", "/v1/imports", True, data=form, files=files, headers=once(idempotency_key))
+    while wait and job["status"] in ("queued", "running"):
+        yield Pause(POLL_SECONDS)
+        job = yield from ask("GET", f"/v1/imports/{job['id']}")
+    return Import.model_validate(job)
+
+
+def request(method: str, path: str, body: object = None, /, **query: object) -> Plan[Any]:
+    """Any other route. It gives the answer's JSON, or its bytes if it is a download."""
+    if not path.startswith("/") or path.startswith("//"):
+        raise Invalid("path: give a route, such as /v1/stats.")
+    return ask(method.upper(), path, body, **query)
+
+
+def _files_in(path: Path) -> Iterator[tuple[str, Path]]:
+    if not path.is_dir():
+        yield path.name, path
+        return
+    if not (files := sorted(each for each in path.rglob("*") if each.is_file())):
+        raise Invalid(f"{path} has no files.")
+    for file in files:
+        if not any(part.startswith(".") for part in file.relative_to(path).parts):
+            yield f"{path.resolve().name}/{file.relative_to(path).as_posix()}", file
