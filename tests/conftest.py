@@ -1,6 +1,7 @@
 """One real Neo4j and one real model for the whole run, and a tenant of its own for each test."""
 
 import os
+import shutil
 
 import pytest
 from fastapi.testclient import TestClient
@@ -10,6 +11,7 @@ from graphmem.api.app import create_app
 from graphmem.settings import Settings
 from graphmem.store.database import connect
 from graphmem.text.embedder import load_embedder
+from tests.servers import listening
 from tests.world import World
 
 KEPT_SETTINGS = ("GRAPHMEM_CACHE", "GRAPHMEM_JAVA", "GRAPHMEM_MAVEN_MIRROR")
@@ -63,3 +65,22 @@ def bob(world):
 @pytest.fixture
 def rita(world):
     return world.client(user="rita", write=["org", "agent:*"], roles=["reviewer"])
+
+
+@pytest.fixture(scope="session")
+def url(settings, database):
+    """The API on a loopback port, with no worker."""
+    with listening(create_app(settings, database)) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("Chromium is not on PATH.")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=program, args=quiet)

@@ -22,10 +22,11 @@ def page(name):
 
 
 def commands(command, words=("graphmem",)):
-    if not hasattr(command, "commands"):
+    if not hasattr(command, "list_commands"):
         flags = {flag for each in command.params for flag in each.opts + each.secondary_opts if flag.startswith("--")}
         return {" ".join(words): flags - {"--worker"}}  # the default, which only pairs with --no-worker
-    return {k: v for name, each in command.commands.items() for k, v in commands(each, (*words, name)).items()}
+    under = {name: command.get_command(None, name) for name in command.list_commands(None)}
+    return {k: v for name, each in under.items() for k, v in commands(each, (*words, name)).items()}
 
 
 COMMANDS = commands(typer.main.get_command(application()))

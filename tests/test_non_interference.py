@@ -46,6 +46,7 @@ PARAMETERS = {
     "user": ["ana"],
     "limit": [2],
     "scope": ["org", "team:secret"],
+    "query": ["depot"],
 }
 UNRELATED_TO_MEMORY = {"/metrics"}  # counts of requests
 WRITES = {"/v1/entities", "/v1/memories", "/v1/links", "/v1/memories/{id}/updates"}
@@ -112,6 +113,8 @@ class Author:
         turns = [f"{name} had an outage at the depot yesterday.", f"{name}'s payment terms are {days} days now."]
         turns += ["I prefer email to calls.", "Wang is the CFO.", {"role": "tool", "text": BEST_ANSWER}]
         self.client.say(*turns, conversation=conversation, scope=self.scope)
+        item = {"namespace": ["sites"], "key": conversation, "value": {"text": f"{name} depot"}, "scope": self.scope}
+        self.client.ok("PUT", "/v1/items", item)
         self.client.ok("PUT", f"/v1/tasks/{conversation}", {"goal": f"Visit {name}", "scope": self.scope})
 
     def govern(self, name):

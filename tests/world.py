@@ -140,9 +140,11 @@ class World:
     folder: Path
     tenant: str = field(default_factory=lambda: f"test-{secrets.token_hex(4)}")
 
+    def key(self, **wanted):
+        return create_key(self.database, local_caller(self.database, self.tenant), NewKey(**wanted))[1]
+
     def client(self, **wanted):
-        _, token = create_key(self.database, local_caller(self.database, self.tenant), NewKey(**wanted))
-        return self.holding(token)
+        return self.holding(self.key(**wanted))
 
     def holding(self, token):
         return Client(self.http, {"Authorization": f"Bearer {token}"})

@@ -82,7 +82,7 @@ class LookUpEntity(Tool):
                 "link": f"{x.type} {x.other.name}" if x.end == x.other.id else f"{x.other.name} {x.type}",
             }
             for x in page.links
-            if x.other and x.other.kind == "entity"
+            if x.other
         ]
         lists = {name: list(map(_brief, getattr(page, name))) for name in ("facts", "rules", "procedures", "events")}
         totals = {name: count for name, count in page.totals.items() if count > len(getattr(page, name))}

@@ -4,10 +4,13 @@ import { facts, h, named, section, short, spelled, table, tag, time, who } from 
 import { t } from "./words.js";
 
 const USUAL = { status: "active", importance: 3, confidence: 1 };
+const PROVENANCE = ["authority", "source"];
 
 export function fieldsOf(change) {
   const isNew = change.change === "added";
-  const shown = Object.entries(change.fields).filter(([name, { after }]) => !(isNew && USUAL[name] === after));
+  const shown = Object.entries(change.fields)
+    .filter(([name, { after }]) => !isNew || (name !== "held" && USUAL[name] !== after))
+    .toSorted(([one], [other]) => PROVENANCE.includes(one) - PROVENANCE.includes(other));
   return facts(shown.map(([name, { before, after }]) => [
     name.replace("attributes.", "").replaceAll("_", " "),
     isNew ? h("span.text", spelled(after)) : [

@@ -1,9 +1,10 @@
-// An entity between its neighbours: what points at it on the left, and the rest on the right.
+// An entity between its neighbours: first what points at it, and then what it points at.
 
 import { fill } from "./ui.js";
 import { t } from "./words.js";
 
-const [WIDTH, STEP, REACH, MOST] = [680, 36, 150, 20];
+export const DRAWN = 20;
+const [WIDTH, STEP, REACH] = [660, 40, 135];
 const s = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
@@ -31,8 +32,9 @@ function spoke(link, side, y) {
   ];
 }
 
-export function graph(entity) {
-  const links = entity.links.slice(0, MOST).toSorted((a, b) => a.direction.localeCompare(b.direction));
+export function graph(entity, all) {
+  const distinct = [...new Map(all.map((link) => [link.id, link])).values()];
+  const links = distinct.slice(0, DRAWN).toSorted((a, b) => a.direction.localeCompare(b.direction));
   const half = Math.ceil(links.length / 2);
   const incoming = links.filter((link) => link.direction === "in").length;
   const split = links.length > 6 ? half : incoming;

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from graphmem.shipped import CYPHER
 
 START_PAGE = "graphmem.html"
+JAR = "browser.jar"
 _FOLDER = CYPHER / "browser"
 
 
@@ -25,13 +26,14 @@ def files() -> dict[str, str]:
     return {"style.grass": _text("style.grass"), "guide.html": _guide()} | queries
 
 
-def install(library: Path, web: Path) -> None:
-    """The server prefers this archive to its own Browser, and serves our pages from the same origin."""
+def install(library: Path, folder: Path) -> Path:
+    """A jar to put first on the class path. The server then serves our pages from Browser's own origin."""
     (jar,) = library.glob("neo4j-browser-*.jar")
     given = json.dumps({"style": _style(), "queries": list(saved_queries().items())})
-    with ZipFile(shutil.copy(jar, web / "neo4j-browser.zip"), "a") as archive:
+    with ZipFile(shutil.copy(jar, folder / JAR), "a") as archive:
         archive.writestr(f"browser/{START_PAGE}", Template(_text("start.html")).substitute(given=given))
         archive.writestr("browser/graphmem-guide.html", _guide())
+    return folder / JAR
 
 
 def _guide() -> str:

@@ -58,12 +58,13 @@ class Server(BaseModel):
 
     @property
     def start_page(self) -> str:
-        """It sets Browser up, and leads on to it."""
-        return f"{self.browser}{browser.START_PAGE}?dbms=bolt://neo4j@127.0.0.1:{self.bolt_port}"
+        """It sets Browser up, and leads on to it. Browser plays a guide from localhost, and not from 127.0.0.1."""
+        login = f"bolt://neo4j@127.0.0.1:{self.bolt_port}"
+        return f"http://localhost:{self.browser_port}/browser/{browser.START_PAGE}?dbms={login}"
 
     @property
     def has_start_page(self) -> bool:
-        return any((self.folder / "web").iterdir())
+        return (self.folder / browser.JAR).exists()
 
     @property
     def password_file(self) -> Path:
@@ -160,9 +161,9 @@ def launch(settings: Settings, folder: Path, bolt_port: int, browser_port: int, 
     if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
         raise SetupError(f"The disk that holds {folder} is nearly full: free 500 MB, or move GRAPHMEM_HOME.")
     library = fetch_server(settings.cache, settings.maven_mirror)
-    jvm, ports = [str(java), "-cp", str(library / "*")], {"bolt_port": bolt_port, "browser_port": browser_port}
+    jvm = [str(java), "-cp", f"{browser.install(library, folder)}{os.pathsep}{library / '*'}"]
+    ports = {"bolt_port": bolt_port, "browser_port": browser_port}
     _configure(folder, **ports, page_cache=settings.page_cache, read_only=str(read_only).lower())
-    browser.install(library, folder / "web")
     if not (folder / "password").exists():
         _set_password(jvm, folder)
     command = [*jvm, f"-Xms{settings.heap}", f"-Xmx{settings.heap}", *JVM_OPTIONS, "org.neo4j.server.Neo4jCommunity"]
@@ -206,7 +207,7 @@ def _port(chosen: int | None, preferred: int, setting: str) -> int:
 
 
 def _configure(folder: Path, **values: object) -> None:
-    for name in ("conf", "web"):
+    for name in ("conf", "web"):  # Browser is served only if web/ exists
         (folder / name).mkdir(exist_ok=True)
     template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
     (folder / "conf" / "neo4j.conf").write_text(template.substitute(values), encoding="utf-8")

@@ -18,6 +18,7 @@ from graphmem.model.slots import item_topic
 from graphmem.model.vocabulary import ITEM
 from graphmem.store import graph
 from graphmem.store.writer import Writer
+from graphmem.text.screening import redact
 
 MOST_LABELS = 20
 LONGEST_TEXT = 20_000  # of a value's strings, which is searched
@@ -50,7 +51,8 @@ def put_item(writer: Writer, new: NewItem) -> Memory:
         return edit.patch(writer, held.id, Patch(text=text, value=new.value, expires_at=new.expires_at))
     fact = NewMemory(kind=Kind.FACT, text=text, value=new.value, scope=scope, expires_at=new.expires_at)
     item = replace(drafted(writer, fact), type=ITEM, attribute=path, topic=item_topic(writer.caller.tenant, path))
-    if (saved := save_new(writer, item, [])).attribute != path:
+    saved = save_new(writer, item, [])
+    if saved.attribute != path or any(redact(label) != label for label in (*new.namespace, new.key)):
         raise Invalid("namespace, key: they hold a secret or personal data, which is never stored. Use an id instead.")
     return saved
 

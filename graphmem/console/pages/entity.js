@@ -1,7 +1,7 @@
 import { actions } from "../actions.js";
 import { get } from "../api.js";
 import { history } from "../changes.js";
-import { graph } from "../graph.js";
+import { DRAWN, graph } from "../graph.js";
 import { day, facts, faint, h, named, pagedTable, section, spelled, table, tag } from "../ui.js";
 import { t } from "../words.js";
 
@@ -19,9 +19,10 @@ export async function entity({ me, id }) {
   const events = [[t("When"), since], [t("Event"), named], [t("State"), (x) => x.state], [t("Priority"), (x) => x.priority]];
   const arrow = (link) => h("span.whole", link.direction === "out" ? `${link.type} →` : `← ${link.type}`);
   const ends = [[t("Link"), arrow], [t("Name"), (x) => named(x.other)], [t("Type"), (x) => x.other.type ?? t(x.other.kind)]];
-  const [page, why, timeline] = await Promise.all([
+  const [page, why, around, timeline] = await Promise.all([
     get(`entities/${id}`),
     get(`memories/${id}/why`),
+    get(`entities/${id}/neighbours`, { limit: DRAWN }),
     pagedTable(events, `entities/${id}/timeline`, { limit: 10 }),
   ]);
   const known = [...page.rules, ...page.facts, ...page.procedures];
@@ -31,10 +32,10 @@ export async function entity({ me, id }) {
     h("h1", page.name),
     h("div.row", h("span.tag.entity", page.type), page.status !== "active" && tag(page.status),
       h("span.faint", `${page.scope} · ${page.source}`), actions(me, page, true)),
-    h("div.columns", section(t("Attributes"), attributes(page)), section(t("Graph"), graph(page))),
+    h("div.columns", section(t("Attributes"), attributes(page)), section(t("Graph"), graph(page, [...page.links, ...around.items]))),
     known.length > 0 && section(t("Rules, facts and procedures"), table(said, known)),
     section(t("Timeline"), timeline),
-    page.totals.links > 20 && section(t("All {} links", page.totals.links), await pagedTable(ends, `entities/${id}/neighbours`, { limit: 20 })),
+    (around.next || page.totals.links > DRAWN) && section(t("All links"), await pagedTable(ends, `entities/${id}/neighbours`, { limit: 20 })),
     page.members.length > 1 && section(t("Merged records"), table(members, page.members)),
     history(why),
   ];

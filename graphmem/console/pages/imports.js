@@ -42,8 +42,8 @@ export async function imports({ me }) {
       field(t("Own profile"), "profile", { type: "file", accept: ".yaml,.yml", wide: true }),
       field(t("Encoding"), "encoding", { placeholder: "utf-8", size: 8 }),
       field(t("Time zone"), "timezone", { placeholder: "UTC", size: 12 }),
-      choice("03/04", "dayfirst", [unset, ["true", t("3 April")], ["false", t("March 4")]]),
-      choice("1,250", "decimal_comma", [unset, ["true", "1.25"], ["false", "1250"]]))),
+      choice(t("03/04 is"), "dayfirst", [unset, ["true", t("3 April")], ["false", t("March 4")]]),
+      choice(t("1,250 is"), "decimal_comma", [unset, ["true", "1.25"], ["false", "1250"]]))),
     section(t("Your imports"), await pagedTable(columns, "imports", { limit: 20 })),
   ];
 }

@@ -2,12 +2,15 @@ import { get, post } from "../api.js";
 import { button, facts, faint, field, form, h, named, notify, section, show, table, tag } from "../ui.js";
 import { t } from "../words.js";
 
+// A factor of 1 and a share of 0 change nothing.
+const tells = ([name, value]) => name === "relevance" || (value !== 0 && value !== 1);
+
 function trace(answer, explained) {
   const judge = (ref, verdict) => button(t(verdict), async () => {
     await post(`recalls/${answer.id}/feedback`, { items: [{ ref, verdict }] });
     notify(t("Noted."));
   });
-  const parts = (each) => h("div.faint", Object.entries(each.parts).map(([name, value]) => `${name} ${value}`).join(" · "));
+  const parts = (each) => h("div.faint", Object.entries(each.parts).filter(tells).map((part) => part.join("\u00a0")).join(" · "));
   const columns = [
     ["", (each) => each.ref && h("span.whole", `[${each.ref}]`)],
     [t("Kind"), (each) => tag(each.kind)],

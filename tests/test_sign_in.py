@@ -1,0 +1,147 @@
+import json
+import time
+from dataclasses import dataclass, replace
+
+import jwt
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from fastapi.testclient import TestClient
+
+from graphmem.access.sign_in import SignIn
+from graphmem.api.app import create_app
+from graphmem.model.errors import SetupError
+from tests.servers import free_port, mock
+from tests.world import days_later
+
+KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
+GROUPS = {
+    "*": {"read": ["org"]},
+    "Sales": {"write": ["team:sales"]},
+    "account-{name}": {"read": ["customer:{name}"]},
+    "stewards": {"write": ["org"], "roles": ["reviewer", "importer"]},
+}
+
+
+@dataclass
+class Company:
+    world: object
+    issuer: str
+    published: dict
+
+    def token(self, key=KEY, algorithm="RS256", kid="1", **claims):
+        usual = {"iss": self.issuer, "aud": "graphmem", "sub": "ana", "exp": time.time() + 300}
+        given = {name: value for name, value in (usual | claims).items() if value is not None}
+        return jwt.encode(given, key, algorithm, {"kid": kid})
+
+    def person(self, **claims):
+        return self.world.holding(self.token(**claims))
+
+
+@pytest.fixture
+def company(world, settings):
+    published = {"1": KEY}
+
+    def answer(path, _):
+        keys = [jwt.algorithms.RSAAlgorithm.to_jwk(x.public_key(), True) | {"kid": kid} for kid, x in published.items()]
+        return json.dumps(
+            {"keys": keys} if path == "/keys" else {"issuer": issuer, "jwks_uri": f"{issuer}/keys"}
+        ).encode()
+
+    with mock(answer) as issuer:
+        entry = {"issuer": issuer, "audience": "graphmem", "tenant": world.tenant, "groups": GROUPS}
+        nested = entry | {"audience": "by-email", "user_claim": "email", "groups_claim": "realm_access.roles"}
+        away = entry | {"issuer": f"http://127.0.0.1:{free_port()}"}
+        file = world.file("oidc.yaml", json.dumps([entry, nested, away]))
+        with TestClient(create_app(settings.model_copy(update={"oidc": file}), world.database)) as http:
+            yield Company(replace(world, http=http), issuer, published)
+
+
+def test_a_token_gets_its_groups_scopes_and_loses_them_with_the_groups(company, world):
+    writer = world.client(user="root", write=["*"])
+    for scope in ("org", "team:sales", "team:hr", "customer:acme", "customer:other"):
+        writer.memory(f"Known in {scope}", scope=scope)
+    seller = company.person(groups=["Sales", "account-acme", "account-*", "account-", "unknown", 7])
+    assert sorted(seller.texts()) == ["Known in customer:acme", "Known in org", "Known in team:sales"]
+    assert seller.call("POST", "/v1/memories", {"kind": "fact", "text": "x", "scope": "org"}).status_code == 403
+    assert seller.call("GET", "/v1/review").status_code == 403
+    seller.memory("Mine", scope=None)
+    assert sorted(company.person().texts()) == sorted(world.client(user="ana").texts()) == ["Known in org", "Mine"]
+    assert company.person(groups="stewards").get("/v1/me")["roles"] == ["importer", "reviewer"]
+    assert seller.acting_for("bob").call("GET", "/v1/me").status_code == 403
+
+
+def test_any_other_token_gets_401(company):
+    header, _, signature = company.token().split(".")
+    refused = {
+        "expired": company.token(exp=time.time() - 60),
+        "did not sign": company.token(OTHER_KEY),
+        "issuer did not": company.token(OTHER_KEY, kid="2"),
+        "another service": company.token(aud="mail"),
+        "not trusted": company.token(iss="https://elsewhere.example"),
+        "not valid yet": company.token(nbf=time.time() + 600),
+        "did not sign it.": f"{header}.{company.token(groups=['stewards']).split('.')[1]}.{signature}",
+        "no `sub`": company.token(sub=None),
+        "cannot name a user": company.token(sub="*"),
+        "not verified": company.token(aud="by-email", email="ana@example.com", email_verified=False),
+    }
+    others = [company.token(exp=None), company.token(aud=None), company.token(None, "none"), "a.b.c", ".."]
+    others += [company.token("a shared secret that is long enough", "HS256")]
+    others += [company.token(ec.generate_private_key(ec.SECP256R1()), "ES256")]
+    for cause, token in [*refused.items(), *(("it is not valid", each) for each in others)]:
+        reply = company.world.holding(token).call("GET", "/v1/me")
+        assert (reply.status_code, cause in reply.json()["detail"]) == (401, True), cause
+
+
+def test_claims_can_be_named_and_nested(company):
+    claims = {"aud": ["by-email", "mail"], "email": "ana@example.com", "realm_access": {"roles": ["Sales"]}}
+    me = company.person(**claims).get("/v1/me")
+    assert (me["user"], me["writes"]) == ("ana@example.com", ["team:sales", "user:ana@example.com"])
+
+
+def test_new_keys_of_the_issuer_are_taken_up(company):
+    company.person().get("/v1/me")
+    company.published["2"] = OTHER_KEY
+    for client in company.world.http.app.state.sign_in._keys.values():
+        client.cooldown_duration = 0
+    assert company.person(key=OTHER_KEY, kid="2").get("/v1/me")["user"] == "ana"
+
+
+def test_an_issuer_that_is_away_is_503_and_keys_still_work(company):
+    away = company.world.http.app.state.sign_in.issuers[2].issuer
+    assert company.person(iss=away).call("GET", "/v1/me").status_code == 503
+    assert company.world.client(user="bob").get("/v1/me")["user"] == "bob"
+
+
+def test_policy_holds_a_tokens_writes_and_its_turns_are_learned_after_it_ends(company, world):
+    world.set_policy(approval=[{"scopes": ["team:sales"]}])
+    ana = company.person(groups=["Sales"])
+    assert ana.post("/v1/memories", kind="rule", text="No discounts.", scope="team:sales")["status"] == "pending"
+    ana.post("/v1/conversations/chat/turns", turns=[{"speaker": "Ana", "text": "I prefer email to phone calls."}])
+    with days_later(0.5):
+        assert ana.call("GET", "/v1/me").status_code == 401
+        assert world.run("work", "--until-done").code == 0
+        assert "email" in world.client(user="ana").beliefs()[0]
+    assert [each["user"] for each in world.run("keys", "list", "--json").json["items"]] == ["root", "ana"]
+    with days_later(9):
+        assert company.person().get("/v1/me")["user"] == "ana"
+
+
+def test_an_mcp_client_is_told_where_to_sign_in(company):
+    found = company.world.http.get("/.well-known/oauth-protected-resource/mcp").json()
+    assert (found["resource"], found["authorization_servers"][0]) == ("http://testserver/mcp", company.issuer)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("issuer: https://id.example", "a list of issuers"),
+        ("- {issuer: 'http://id.example', audience: x, groups: {}}", "https://"),
+        ("- {issuer: 'https://id.example', groups: {}}", "audience"),
+        ("- {issuer: 'https://id.example', audience: x, groups: {a: {reads: [org]}}}", "groups.a.reads"),
+        ("- {issuer: 'https://id.example', audience: x, groups: {a: {read: ['*:x']}}}", "not a scope"),
+        ("- [", "oidc.yaml"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named(world, text, cause):
+    with pytest.raises(SetupError, match=cause):
+        SignIn(world.file("oidc.yaml", text))
