@@ -1,4 +1,4 @@
-"""Photographs every page of the console, and Browser: `python -m benchmarks.screenshots FOLDER`, in a new GRAPHMEM_HOME."""
+"""Photographs the console and Browser: `python -m benchmarks.screenshots FOLDER`, in a new GRAPHMEM_HOME."""
 
 import argparse
 import json

@@ -19,7 +19,8 @@ EVERYTHING = """CYPHER 25 MATCH (n) RETURN labels(n) AS x, properties(n) AS y
 
 @pytest.fixture(scope="module")
 def demo(new_world):
-    assert (world := new_world()).run("demo").code == 0
+    world = new_world()
+    assert world.run("demo").code == 0
     ana, other = world.client(user="ana", write=["org", "team:sales"]), new_world().client(user="ana", write=["org"])
     quayside, dairy = (ana.page(name)["id"] for name in ("Quayside Fish & Ice", "Larchmere Dairy"))
     ana.link(quayside, "BUYS_NIGHTJAR", dairy, "team:sales")

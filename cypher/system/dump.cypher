@@ -9,8 +9,10 @@ RETURN COLLECT { MATCH (s:Scope {tenant: $tenant}) RETURN s.name } AS scopes,
 // name: dump_nodes
 // A tenant's, or with no tenant the whole store's; and either the audit trail or the rest. A memory may have a column
 // named `tenant` or `space`, and any label for its type. One pass over the store meets no node twice.
+// $owned may ask for only the nodes that belong to a memory, or only the others; and $only for some memories' alone.
 MATCH (n)
-WHERE (n:!Memory&(Audit|AuditSeal|AuditHead)) = $trail AND NOT n:!Memory&Lock AND CASE
+WHERE (n:!Memory&(Audit|AuditSeal|AuditHead)) = $trail AND NOT n:!Memory&Lock
+  AND coalesce((n:Memory|Version|Passage|Name) = $owned, true) AND ($only IS NULL OR coalesce(n._id, n.memory) IN $only) AND CASE
   WHEN $tenant IS NULL THEN true
   WHEN n:Memory|Version OR n._space IS NOT NULL THEN n._space IN $spaces
   WHEN n:UnfinishedRestore|EarlierAudit THEN false
@@ -28,7 +30,7 @@ END]] AS properties
 
 // name: dump_edges
 MATCH (start:Memory)-[r]->(end:Memory)
-WHERE $tenant IS NULL OR start._space IN $spaces
+WHERE ($tenant IS NULL OR start._space IN $spaces) AND ($only IS NULL OR start._id IN $only)
 WITH start, end, r, properties(r) AS p
 RETURN start._id AS start, end._id AS end, type(r) AS type, [key IN keys(p) | [key, CASE p[key]
   WHEN IS :: ZONED DATETIME THEN {datetime: toString(p[key])}
@@ -82,3 +84,17 @@ RETURN name, statement
 
 // name: index_copy
 CREATE CONSTRAINT memory_id FOR (m:Memory) REQUIRE m._id IS UNIQUE
+
+// name: changes_since
+MATCH (a:Audit)
+WHERE a.tenant = $tenant AND a.at >= $since AND (a.commit IS NOT NULL OR a.action =~ $changing)
+RETURN a.id AS id, a.action AS action, coalesce(a.memories, []) + coalesce(a.links, []) AS ids
+
+// name: begin_pause
+MERGE (l:Lock {id: $id})
+SET l:Paused, l.paused = $tenant, l.at = $now
+
+// name: end_pauses
+MATCH (l:Paused&Lock)
+WHERE l.id = $id OR l.at < $before
+REMOVE l:Paused, l.paused, l.at

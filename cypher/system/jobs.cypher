@@ -7,15 +7,16 @@ SET j = row
 
 // name: lease_job
 // The due time is read again under the lock, because another worker may have leased it first.
+// Tenants take turns, from the one after $last, so that none waits for another's backlog.
 MATCH (j:QueuedJob)
 WHERE j.kind = $kind AND j.due <= $now
-  AND ($spaces IS NULL OR j.space IN $spaces) AND ($tenant IS NULL OR j.tenant = $tenant)
-WITH j ORDER BY j.due LIMIT 1
+  AND ($spaces IS NULL OR j.space IN $spaces) AND ($tenant IS NULL OR j.tenant = $tenant) AND NOT j.tenant IN $busy
+WITH j ORDER BY j.tenant <= $last, j.tenant, j.due LIMIT 1
 SET j.locked = true
 REMOVE j.locked
 WITH j WHERE j.due <= $now
 SET j.due = $until, j.attempts = j.attempts + 1
-RETURN j.id AS id, j.kind AS kind, j.memories AS memories, j.attempts AS attempts
+RETURN j.id AS id, j.kind AS kind, j.tenant AS tenant, j.memories AS memories, j.attempts AS attempts
 
 // name: unfinished_jobs
 MATCH (j:QueuedJob)

@@ -123,6 +123,8 @@ SET p.text = $text, p.commit = $commit, p.branch = $branch
 
 // name: record_commit
 // One audit record for each transaction, in that transaction. Scopes are listed so that patterns can find them.
+// While an export reads the last of the tenant, it waits here.
+CALL () { MATCH (pause:Paused&Lock) WHERE pause.paused = $commit.tenant SET pause.held = true REMOVE pause.held }
 MERGE (c:Commit {id: $commit.id})
 ON CREATE SET c = $commit, c.spaces = []
 SET c.spaces = c.spaces + [space IN $spaces WHERE NOT space IN c.spaces]
@@ -145,12 +147,16 @@ RETURN c.id AS id
 // name: take_receipt
 // A second request with the same idempotency key waits here for the first, then finds its answer.
 MERGE (r:Receipt {id: $id})
-SET r.at = coalesce(r.at, $now)
+SET r.at = coalesce(r.at, $now), r.until = $until
 RETURN r.request AS request, r.response AS response, r.spaces AS spaces
 
 // name: fill_receipt
 MATCH (r:Receipt {id: $id})
 SET r.request = $request, r.response = $response, r.spaces = $spaces, r.memories = $memories
+
+// name: delete_passing_receipts
+MATCH (r:Receipt&!Memory) WHERE r.until < $now
+CALL (r) { DELETE r } IN TRANSACTIONS OF 5000 ROWS
 
 // name: link_types
 CALL db.relationshipTypes() YIELD relationshipType

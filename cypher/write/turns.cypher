@@ -44,6 +44,7 @@ SET l.held = true
 REMOVE l.held
 WITH l
 MATCH (j:QueuedJob {id: $id})
+CALL (j) { MATCH (pause:Paused&Lock) WHERE pause.paused = j.tenant SET pause.held = true REMOVE pause.held }
 SET j.locked = true
 REMOVE j.locked
 SET j.memories = [id IN j.memories WHERE NOT id IN $done], j.attempts = 0, j.due = $now

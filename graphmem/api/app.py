@@ -29,7 +29,9 @@ from graphmem.api import (
     tasks,
     upkeep,
 )
+from graphmem.api.admission import Admitted
 from graphmem.api.observing import Observed
+from graphmem.api.outages import Watched
 from graphmem.learn.learner import Learner
 from graphmem.model.errors import Held
 from graphmem.recall import warm_up
@@ -63,6 +65,8 @@ def create_app(settings: Settings, database: Database, learner: Learner | None =
     for routes in ROUTES:
         app.include_router(routes.router)
     console.serve_console(app)
+    app.add_middleware(Admitted, settings=settings)
+    app.add_middleware(Watched, database=database)
     app.add_middleware(Observed)
     problems.answer_failures(app)
     app.add_exception_handler(Held, review.accepted)

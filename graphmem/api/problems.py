@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from graphmem.api.refusals import REFUSALS, audit_refusal
-from graphmem.model.errors import GraphmemError, Unavailable
+from graphmem.model.errors import GraphmemError, TooMany, Unavailable
 from graphmem.text.screening import redact
 
 MEDIA_TYPE = "application/problem+json"
@@ -37,17 +37,19 @@ def answer_failures(app: FastAPI) -> None:
 
 
 async def _answer(request: Request, error: Exception) -> JSONResponse:
-    answer = _problem_of(error)
+    answer = problem_of(error)
     if answer.status_code in REFUSALS:
         try:
             await run_in_threadpool(audit_refusal, request, answer.status_code)
         except Unavailable as outage:
-            return _problem_of(outage)
+            return problem_of(outage)
     return answer
 
 
-def _problem_of(error: Exception) -> JSONResponse:
+def problem_of(error: Exception) -> JSONResponse:
     match error:
+        case TooMany():
+            return _problem(error.status, str(error), {"Retry-After": str(error.seconds)})
         case GraphmemError():
             return _problem(error.status, str(error), _HEADERS.get(error.status))
         case RequestValidationError():
@@ -62,10 +64,14 @@ def _sentence(error: Mapping[str, Any]) -> str:
     """Names the field and the cause. The value is not repeated, as clients log errors."""
     if error["type"] == "json_invalid" or isinstance(error.get("input"), bytes):
         return "The body must be JSON, sent with `Content-Type: application/json`."
-    place = ".".join(redact(str(each)) for each in error["loc"][1:] or error["loc"])[:100]
+    place = ".".join(redact(_encodable(str(each))) for each in error["loc"][1:] or error["loc"])[:100]
     return f"{place}: {error['msg'].removeprefix('Value error, ')}."
 
 
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _problem(status: int, detail: str, headers: Mapping[str, str] | None) -> JSONResponse:
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=redact(detail))
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=redact(_encodable(detail)))
     return JSONResponse(problem.model_dump(), status, headers, MEDIA_TYPE)

@@ -137,7 +137,7 @@ def show_table(as_json: bool, data: object, rows: list[dict[str, str]], nothing:
 
 
 @contextmanager
-def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(doing: str, total: int | None) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 

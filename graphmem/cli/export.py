@@ -41,7 +41,6 @@ def export(
     with session(tenant) as (database, caller), Console(stderr=True).status("Exporting") as status:
         manifest = writing.export(database, caller, folder, status.update)
     counts, writes = manifest.summary(), manifest.writes_meanwhile
-    _warn_of(writes, "For an exact copy, stop what writes to this tenant and export again.")
     data = {"tenant": tenant, "folder": str(folder), "counts": counts, "writes_meanwhile": writes}
     ending = f"The tenant {tenant} is in {folder}. To read it, start at {folder / 'markdown' / 'README.md'}."
     show(as_json, data, "\n".join([*_counted(counts), ending]))
@@ -64,7 +63,8 @@ def restore(
 
     with Console(stderr=True).status("Checking the files"):
         found = checking.checked(folder, tenant)
-    _warn_of(found.manifest.writes_meanwhile, "It is restored as it is.")
+    if writes := found.manifest.writes_meanwhile:
+        print(f"Writes that ran during this export, and may be in it only in part: {writes:,}.", file=sys.stderr)
     with connect(Settings()) as database:
         report = restoring.preview(database, found)
         if not dry_run:
@@ -78,13 +78,6 @@ def restore(
 
 def _counted(counts: dict[str, int]) -> list[str]:
     return [f"{what.replace('_', ' ')}: {count:,}" for what, count in counts.items()]
-
-
-def _warn_of(writes: int, advice: str) -> None:
-    if writes:
-        print(
-            f"Writes that ran during the export, and may be in it only in part: {writes:,}. {advice}", file=sys.stderr
-        )
 
 
 def _outcome(report: Restored) -> list[str]:

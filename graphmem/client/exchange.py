@@ -22,7 +22,7 @@ from graphmem.model.errors import (
     Unauthenticated,
     Unavailable,
 )
-from graphmem.model.ids import new_id
+from graphmem.model.ids import PASSING_KEY, new_id
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 30.0  # seconds
 PAGE = 100
@@ -69,7 +69,7 @@ def write(method: str, path: str, body: object, key: str | None, /, **query: obj
 
 
 def once(key: str | None) -> dict[str, bytes]:
-    return {"Idempotency-Key": (key or new_id()).encode()}
+    return {"Idempotency-Key": (key or PASSING_KEY + new_id()).encode()}
 
 
 def exchange(method: str, path: str, repeatable: bool, **options: Any) -> Plan[Any]:

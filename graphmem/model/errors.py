@@ -2,6 +2,7 @@
 
 GraphmemError
 ├── Invalid            the request or file is wrong
+│   └── TooLarge
 ├── Unauthenticated    no usable key
 ├── Forbidden          the key lacks a scope or a role
 │   └── OverBudget     the write does not fit its agent's budget
@@ -23,6 +24,10 @@ class GraphmemError(Exception):
 class Invalid(GraphmemError):
     status = 422
     exit_code = 2
+
+
+class TooLarge(Invalid):
+    status = 413
 
 
 class Unauthenticated(GraphmemError):
@@ -53,6 +58,10 @@ class LostRace(Stale):
 
 class TooMany(GraphmemError):
     status = 429
+
+    def __init__(self, message: str, seconds: int = 1) -> None:
+        super().__init__(message)
+        self.seconds = seconds  # after which to try again
 
 
 class Unavailable(GraphmemError):

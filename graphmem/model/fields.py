@@ -1,13 +1,18 @@
 """The checked types that requests are made of."""
 
-import json
+import re
 from datetime import datetime
+from itertools import chain
+from math import isfinite
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from graphmem.model.clock import instant
 from graphmem.model.scopes import checked_scope
+
+DEEPEST = 64
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def _written_out(value: object) -> object:
@@ -49,11 +54,21 @@ class Body(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _storable(cls, data: Any) -> Any:
-        try:
-            json.dumps(data, ensure_ascii=False, allow_nan=False, default=str).encode()
-        except ValueError:
-            raise ValueError("it holds NaN, Infinity or half of a surrogate pair, which cannot be stored") from None
+        for name, value in data.items() if isinstance(data, dict) else ():
+            if problem := _unstorable(name, 0) or _unstorable(value, 0):
+                raise ValueError(f"`{str(name)[:60]}` {problem}")
         return data
+
+
+def _unstorable(value: object, depth: int) -> str | None:
+    if isinstance(value, dict | list):
+        if depth >= DEEPEST:
+            return f"is nested more than {DEEPEST} deep"
+        parts = chain(value, value.values()) if isinstance(value, dict) else value
+        return next(filter(None, (_unstorable(part, depth + 1) for part in parts)), None)
+    if isinstance(value, str) and not value.isascii() and _SURROGATE.search(value):
+        return "holds half of a surrogate pair, which cannot be stored"
+    return "holds NaN or Infinity, which cannot be stored" if isinstance(value, float) and not isfinite(value) else None
 
 
 def example(*bodies: Any) -> ConfigDict:

@@ -6,6 +6,7 @@ import re
 import secrets
 from json.encoder import encode_basestring_ascii
 
+PASSING_KEY = "graphmem-retry-"  # begins an idempotency key that need be known only for a day
 _encode = json.JSONEncoder(default=str).encode
 
 

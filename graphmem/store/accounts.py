@@ -26,7 +26,7 @@ class Credentials:
 
 
 def credentials(database: Database, key_id: str, user: str | None) -> Credentials | None:
-    for row in database.read(SYSTEM["credentials"], id=key_id, user=user):
+    for row in database.read_latest(SYSTEM["credentials"], id=key_id, user=user):
         person, everyone = (Person.model_validate(row[name]) if row[name] else None for name in ("person", "everyone"))
         return Credentials(_key(row), person, everyone, row["isolated"], policy_from(row["policy"]))
     return None

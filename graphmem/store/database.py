@@ -2,8 +2,9 @@
 
 import logging
 import re
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,12 +20,16 @@ from graphmem.store.queries import SYSTEM, WRITE, Row, T, Work
 
 OLDEST_SERVER = (2026, 6)  # filters inside the vector index
 RETRY_SECONDS = 1.0
+_FAILING = {f"Neo.DatabaseError.Transaction.Transaction{each}" for each in ("CommitFailed", "LogError", "StartFailed")}
+_INTERRUPTED = tuple(
+    f"Neo.ClientError.Transaction.{x}" for x in ("Terminated", "LockClientStopped", "TransactionTimedOut")
+)
 
 
 class Database:
     def __init__(self, uri: str, user: str, password: str, name: str, authority: Path | None = None) -> None:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it logs each retry; we report the outcome
-        self._name = name
+        self._name, self._closed = name, False
         self.upload_key = SecretStr(password)  # unless one is set: all processes know this, and the store does not
         self.link_types: set[str] = set()  # edge types that the server is known to have
         # It takes an authority of one's own only with a plain scheme.
@@ -49,12 +54,17 @@ class Database:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closed = True
         self._driver.close()
 
     def read(self, query: str, /, **parameters: object) -> list[Row]:
         """With no transaction around it, which halves the cost of a small query. A read never needs a retry."""
         with self._session(READ_ACCESS) as session:
             return _rows(session.run(query, parameters))
+
+    def read_latest(self, query: str, /, **parameters: object) -> list[Row]:
+        """From a cluster's leader. Its bookmark then makes this process's later reads see all that any had written."""
+        return self.append(query, **parameters)
 
     def write(self, query: str, /, **parameters: object) -> list[Row]:
         with _translated():
@@ -93,6 +103,13 @@ class Database:
 
     def ping(self) -> None:
         self.read(SYSTEM["ping"])
+
+    def await_answer(self) -> None:
+        while not self._closed:
+            with suppress(Unavailable):
+                return self.ping()
+            time.sleep(0.2)
+        return None
 
     def server_agent(self) -> str:
         with _translated():
@@ -169,10 +186,12 @@ def _translated() -> Iterator[None]:
     except DriverError as error:
         raise Unavailable("Neo4j cannot be reached; try again shortly.") from error
     except Neo4jError as error:
-        if "No space left" in str(error):
+        if re.search("No space left|File too large|quota exceeded", str(error)):
             raise SetupError("Neo4j's disk is full: free some space, then restart Neo4j.") from error
+        if error.code in _FAILING or "critical error" in str(error):
+            raise SetupError("Neo4j cannot write: see its log and its disk, then restart it.") from error
         if error.code == "Neo.ClientError.Database.DatabaseNotFound":
             raise SetupError("Neo4j has no such database: check GRAPHMEM_NEO4J_DATABASE.") from error
-        if error.is_retryable():
+        if error.is_retryable() or (error.code or "").startswith(_INTERRUPTED):
             raise Unavailable("Neo4j is busy or starting; try again shortly.") from error
         raise

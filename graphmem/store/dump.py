@@ -35,6 +35,11 @@ class Node:
         """What it is. The other labels of a memory or an audit record only qualify it."""
         return next((each for each in ("Memory", "Audit") if each in self.labels), min(self.labels, default=""))
 
+    @property
+    def owner(self) -> str:
+        """The memory that it is, or belongs to."""
+        return str(self.properties.get("_id") or self.properties.get("memory"))
+
     def with_vector(self, source: str, target: str) -> Self:
         """A passage's vector moves to the target slot, and one of another model is dropped."""
         if self.label != "Passage":
@@ -81,14 +86,33 @@ def holdings(database: Database, tenant: str) -> Holdings:
 
 def nodes(database: Database, whose: Holdings | None, *, trail: bool) -> Iterator[Node]:
     """A tenant's or everyone's, in no order: those of the audit trail, or the rest."""
-    for row in database.stream(SYSTEM["dump_nodes"], **_parameters(whose), trail=trail):
+    return _nodes(database, whose, trail=trail, owned=None, only=None)
+
+
+def memory_nodes(database: Database, whose: Holdings, only: set[str] | None) -> Iterator[Node]:
+    """All memories, or only these, with their versions, passages and names."""
+    return _nodes(database, whose, trail=False, owned=True, only=only and list(only)) if only != set() else iter(())
+
+
+def other_nodes(database: Database, whose: Holdings) -> Iterator[Node]:
+    return _nodes(database, whose, trail=False, owned=False, only=None)
+
+
+def _nodes(database: Database, whose: Holdings | None, **which: object) -> Iterator[Node]:
+    for row in database.stream(SYSTEM["dump_nodes"], **_parameters(whose), **which):
         yield Node(sorted(row["labels"]), literals(dict(row["properties"])), row["address"])
 
 
 def edge_lines(database: Database, whose: Holdings | None) -> Iterator[bytes]:
-    for row in database.stream(SYSTEM["dump_edges"], **_parameters(whose)):
+    return (line for _, line in owned_edge_lines(database, whose, None))
+
+
+def owned_edge_lines(database: Database, whose: Holdings | None, only: set[str] | None) -> Iterator[tuple[str, bytes]]:
+    """Each with the memory that it starts from."""
+    query, starts = SYSTEM["dump_edges"], None if only is None else list(only)
+    for row in database.stream(query, **_parameters(whose), only=starts) if starts != [] else ():
         ends = ",".join(f'"{name}":{spelled(row[name])}' for name in ("start", "end", "type"))
-        yield f'{{{ends},"properties":{spelled(literals(dict(row["properties"])))}}}\n'.encode()
+        yield row["start"], f'{{{ends},"properties":{spelled(literals(dict(row["properties"])))}}}\n'.encode()
 
 
 def writes(database: Database, tenant: str, since: datetime = EARLIEST) -> int:

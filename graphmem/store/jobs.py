@@ -1,11 +1,13 @@
 """Durable work: leased jobs in Neo4j."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from graphmem.model.caller import Caller
 from graphmem.model.clock import now
+from graphmem.model.errors import Unavailable
 from graphmem.model.ids import new_id
 from graphmem.model.memory import Memory
 from graphmem.store.audit import author, entry
@@ -18,17 +20,19 @@ LEARN = "learn"
 MEMORIES_IN_A_JOB = 100
 LEASE = timedelta(minutes=2)
 MOST_ATTEMPTS = 8
+_last_served: dict[str, str] = {}  # by kind, the tenant
 
 
 @dataclass(frozen=True)
 class Job:
     id: str
     kind: str
+    tenant: str
     memories: list[str]
     attempts: int  # also tells this lease from a later one
 
     def retry_at(self) -> datetime:
-        return now() + timedelta(seconds=2**self.attempts)
+        return now() + timedelta(seconds=2 ** min(self.attempts, MOST_ATTEMPTS))
 
 
 def enqueue(run: Run, caller: Caller, kind: str, memories: list[Memory]) -> None:
@@ -59,9 +63,14 @@ def lease(
     *,
     kind: str = EMBED,
     tenant: str | None = None,
+    busy: Collection[str] = (),
 ) -> Job | None:
-    rows = database.write(SYSTEM["lease_job"], kind=kind, spaces=spaces, tenant=tenant, now=now(), until=now() + length)
-    return Job(**rows[0]) if rows else None
+    """Of none of the busy tenants."""
+    whose = {"spaces": spaces, "tenant": tenant, "busy": list(busy), "last": _last_served.get(kind, "")}
+    if not (rows := database.write(SYSTEM["lease_job"], kind=kind, **whose, now=now(), until=now() + length)):
+        return None
+    _last_served[kind] = rows[0]["tenant"]
+    return Job(**rows[0])
 
 
 def unfinished(database: Database, kind: str, tenant: str) -> int:
@@ -94,8 +103,8 @@ def finish(database: Database, job: Job) -> None:
 
 
 def fail(database: Database, job: Job, error: Exception) -> None:
-    """Retry later and later, then set it aside. Only the error's type is kept, as its message may hold content."""
-    due = job.retry_at() if job.attempts < MOST_ATTEMPTS else None
+    """Retry later and later, then set it aside, but never for an outage. A message may hold content: none is kept."""
+    due = job.retry_at() if job.attempts < MOST_ATTEMPTS or isinstance(error, Unavailable) else None
     database.write(SYSTEM["fail_job"], id=job.id, due=due, error=type(error).__name__)
 
 

@@ -36,8 +36,8 @@ def rebuild(run: Run, caller: Caller, states: Iterable[Memory]) -> None:
 def rebuild_spaces(database: Database, caller: Caller, spaces: list[str], advance: Callable[[int], None]) -> int:
     """Returns how many memories there were. Each batch is a transaction, so search has no gap."""
     count = 0
-    for ids in _ids(database, spaces):
-        database.transact(partial(_rebuild, caller, ids))
+    for ids in ids_in(database, spaces):
+        database.transact(partial(rebuild_memories, caller, ids))
         count += len(ids)
         advance(len(ids))
     return count
@@ -48,11 +48,11 @@ def delete_strays(database: Database, spaces: list[str]) -> int:
     return int(database.write(WRITE["delete_strays"], spaces=[*spaces, *(x + PAST for x in spaces)])[0]["deleted"])
 
 
-def _rebuild(caller: Caller, ids: list[str], run: Run) -> None:
+def rebuild_memories(caller: Caller, ids: list[str], run: Run) -> None:
     rebuild(run, caller, all_states(run, ids).values())
 
 
-def _ids(database: Database, spaces: list[str]) -> Iterator[list[str]]:
+def ids_in(database: Database, spaces: list[str]) -> Iterator[list[str]]:
     cursor = ""
     while ids := [row["id"] for row in database.read(WRITE["memory_ids"], cursor=cursor, spaces=spaces, limit=AT_ONCE)]:
         yield ids

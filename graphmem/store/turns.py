@@ -69,8 +69,7 @@ class PostingWriter(Writer):
         return [each for each in drafts if marks and tombstones.mark_of_turn(each) in marks]
 
     def queue(self, thread: Thread, ids: list[str], due: datetime) -> None:
-        job = {"id": thread.id, "kind": jobs.LEARN, "tenant": thread.tenant, "space": thread.space}
-        self._run(WRITE["queue_turns"], job=job | {"branch": thread.branch, "memories": ids, "due": due, "attempts": 0})
+        queue(self._run, thread, ids, due)
 
     def _derive(self, batch: Batch) -> None:
         derive(self._run, batch.entries, None)
@@ -88,6 +87,11 @@ class LearningWriter(Writer):
 
     def _derive(self, batch: Batch) -> None:
         jobs.enqueue(self._run, self.caller, jobs.EMBED, derive(self._run, batch.entries, self._embed, MOST_EMBEDDED))
+
+
+def queue(run: Run, thread: Thread, ids: list[str], due: datetime) -> None:
+    job = {"id": thread.id, "kind": jobs.LEARN, "tenant": thread.tenant, "space": thread.space}
+    run(WRITE["queue_turns"], job=job | {"branch": thread.branch, "memories": ids, "due": due, "attempts": 0})
 
 
 def post(database: Database, caller: Caller, work: Callable[[PostingWriter], T]) -> T:

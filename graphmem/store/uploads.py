@@ -136,7 +136,10 @@ class _Receipt:
 
     def take(self, run: Run) -> str | None:
         """The upload that was made under this key, if one was."""
-        if not self.key or (receipt := run(WRITE["take_receipt"], id=self._id, now=now())[0])["request"] is None:
+        if (
+            not self.key
+            or (receipt := run(WRITE["take_receipt"], id=self._id, now=now(), until=None)[0])["request"] is None
+        ):
             return None
         if receipt["request"] != self._fingerprint:
             raise Invalid("Idempotency-Key: this key was already used for a different request.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -12,7 +12,7 @@ from graphmem.model.caller import Caller
 from graphmem.model.changes import ChangeSet, Commit
 from graphmem.model.clock import now
 from graphmem.model.errors import Forbidden, Invalid, Stale
-from graphmem.model.ids import digest, ids_in
+from graphmem.model.ids import PASSING_KEY, digest, ids_in
 from graphmem.model.memory import Memory
 from graphmem.model.vocabulary import RESERVED_LINKS
 from graphmem.store import audit, budgets, jobs
@@ -184,6 +184,14 @@ def finish_commit(database: Database, commit: Commit, status: str) -> bool:
     return bool(database.write(WRITE["finish_commit"], id=commit.id, status=status))
 
 
+def receipt_ends(idempotency_key: str | None) -> datetime | None:
+    return now() + timedelta(days=1) if (idempotency_key or "").startswith(PASSING_KEY) else None
+
+
+def delete_passing_receipts(database: Database) -> None:
+    database.append(WRITE["delete_passing_receipts"], now=now())
+
+
 @dataclass(frozen=True)
 class Request:
     """A write over the API: a commit of its own, embedded at once, and done only once for each idempotency key."""
@@ -208,7 +216,7 @@ class Request:
     def _once(self, run: Run, writer: Writer, answer_type: type[Answer], work: Callable[[Writer], Answer]) -> Answer:
         caller = self.caller
         id_ = digest(caller.space(caller.own_scope), caller.agent, self.idempotency_key)
-        receipt = run(WRITE["take_receipt"], id=id_, now=now())[0]
+        receipt = run(WRITE["take_receipt"], id=id_, now=now(), until=receipt_ends(self.idempotency_key))[0]
         if receipt["request"] is None:
             answer = work(writer)
             response = answer.model_dump_json()

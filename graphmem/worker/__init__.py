@@ -15,7 +15,9 @@ from graphmem.settings import Settings
 from graphmem.store import jobs, traces, turns, usage
 from graphmem.store.database import Database
 from graphmem.store.derived import fill_vectors
+from graphmem.store.snapshot import end_forsaken_pauses
 from graphmem.store.vectors import Embedders
+from graphmem.store.writer import delete_passing_receipts
 from graphmem.text.embedder import Embedder
 from graphmem.worker.imports import run_import, tidy
 from graphmem.worker.learning import learn_some
@@ -25,6 +27,7 @@ COUNT_SECONDS = 10.0
 TIDY_SECONDS = 60.0
 UPKEEP_SECONDS = 600.0
 RETENTION_SECONDS = 3600.0
+STOPPING_SECONDS = 30.0  # after which a job that is stuck is left to its lease
 _log = logging.getLogger(__name__)
 
 
@@ -39,6 +42,9 @@ def in_background(settings: Settings, database: Database, learner: Learner | Non
         "more learning": (lambda: learn_some(database, learning), IDLE_SECONDS),  # one works while the other waits
         "retention": (lambda: turns.delete_expired(database), TIDY_SECONDS),
         "imports": (lambda: run_import(settings, database, stop), IDLE_SECONDS),
+        "more imports": (lambda: run_import(settings, database, stop), 4 * IDLE_SECONDS),
+        "pauses": (lambda: end_forsaken_pauses(database), UPKEEP_SECONDS),
+        "receipts": (lambda: delete_passing_receipts(database), RETENTION_SECONDS),
         "tidying": (lambda: tidy(settings, database), TIDY_SECONDS),
         "copies": (lambda: analysts.end_expired(settings.home, database), TIDY_SECONDS),
         "counting": (lambda: usage.count_uses(database) == usage.AT_ONCE, COUNT_SECONDS),
@@ -55,8 +61,9 @@ def in_background(settings: Settings, database: Database, learner: Learner | Non
         yield
     finally:
         stop.set()
+        deadline = time.monotonic() + STOPPING_SECONDS
         for thread in threads:
-            thread.join()
+            thread.join(max(0, deadline - time.monotonic()))
 
 
 def drain(database: Database, embedder: Embedder, spaces: list[str] | None, advance: Callable[[int], None]) -> None:

@@ -29,6 +29,8 @@ _ending = Lock()  # an outcome is stored or the job is handed back, never both
 
 def main(settings: Settings, job: Job, upload: Upload, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the worker too, which ends this in good order
+    if hasattr(os, "nice"):
+        os.nice(10)  # requests come first
     try:
         with connect(settings) as database:
             attempt = Attempt(database, job)

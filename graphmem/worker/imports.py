@@ -7,7 +7,7 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 
 from graphmem.model.clock import now
 from graphmem.model.errors import Unavailable
@@ -23,13 +23,25 @@ GAVE_UP = (
     f"The import was interrupted {jobs.MOST_ATTEMPTS} times, and is given up; the worker's log has the causes. "
     "What it loaded stays: upload the files again to load the rest."
 )
+_importing: set[str] = set()  # tenants; each has one import at a time in a worker, so it cannot keep out another's
+_choosing = Lock()
 _log = logging.getLogger(__name__)
 
 
 def run_import(settings: Settings, database: Database, stop: Event, tenant: str | None = None) -> bool:
     """Says whether one was due."""
-    if not (job := jobs.lease(database, length=LEASE, kind=jobs.IMPORT, tenant=tenant)):
-        return False
+    with _choosing:
+        if not (job := jobs.lease(database, length=LEASE, kind=jobs.IMPORT, tenant=tenant, busy=_importing)):
+            return False
+        _importing.add(job.tenant)
+    try:
+        _run(settings, database, job, stop)
+    finally:
+        _importing.discard(job.tenant)
+    return True
+
+
+def _run(settings: Settings, database: Database, job: jobs.Job, stop: Event) -> None:
     attempt = Attempt(database, job)
     if job.attempts > jobs.MOST_ATTEMPTS:
         attempt.fail(GAVE_UP)
@@ -39,7 +51,6 @@ def run_import(settings: Settings, database: Database, stop: Event, tenant: str 
         finally:  # of no effect if it has ended
             attempt.hand_back(now() if stop.is_set() else job.retry_at())
     uploads.sweep(database, job.id)
-    return True
 
 
 def tidy(settings: Settings, database: Database) -> None:

@@ -36,7 +36,7 @@ class Manifest(BaseModel):
     tenant: str
     exported_at: datetime
     embedder: str
-    writes_meanwhile: int
+    writes_meanwhile: int  # that it may hold only in part; only an export that took no snapshot has any
     files: dict[FileName, File]
 
     @classmethod

@@ -14,7 +14,6 @@ from graphmem.govern.export.manifest import EDGES, EXPORTED_SLOT, File, Manifest
 from graphmem.govern.export.markdown import write_markdown
 from graphmem.govern.export.sorting import in_order
 from graphmem.model.caller import Caller
-from graphmem.model.clock import now
 from graphmem.model.errors import Invalid
 from graphmem.store import dump, seals
 from graphmem.store.audit import record_read
@@ -22,10 +21,8 @@ from graphmem.store.database import Database
 from graphmem.store.dump import Node
 from graphmem.store.gate import Gate
 from graphmem.store.migrations import current_format
+from graphmem.store.snapshot import snapshot
 from graphmem.store.vectors import embedding
-
-# A write replaces these under the same id, so a pass that runs meanwhile can meet both the old and the new one.
-_REPLACED = {file_of(label).encode() for label in ("Passage", "QueuedJob")}
 
 
 def export(database: Database, caller: Caller, folder: Path, progress: Callable[[str], None]) -> Manifest:
@@ -34,21 +31,19 @@ def export(database: Database, caller: Caller, folder: Path, progress: Callable[
     with _filling(folder):
         record_read(database, caller, "export", {})
         seals.seal(database, tenant)
-        began, writes, whose = now(), dump.writes(database, tenant), dump.holdings(database, tenant)
-        progress("Writing nodes")
+        progress("Reading memories")
         vectors = embedding(database)
-        found = dump.nodes(database, whose, trail=False)
-        files = _write_nodes(folder, (node.with_vector(vectors.slot, EXPORTED_SLOT) for node in found))
-        progress("Writing edges")
-        files[EDGES] = _write(folder / EDGES, in_order(dump.edge_lines(database, whose), folder))
+        with snapshot(database, tenant, folder, lambda x: _placed(x.with_vector(vectors.slot, EXPORTED_SLOT))) as taken:
+            progress("Writing nodes and edges")
+            files = _write_nodes(folder, taken.nodes)
+            files[EDGES] = _write(folder / EDGES, in_order(taken.edges, folder))
         progress("Writing the audit trail")
         with database.holding([seals.chain_lock(tenant)]):
-            files |= _write_nodes(folder, dump.nodes(database, whose, trail=True))
-        writes = dump.writes(database, tenant) - writes
+            files |= _write_nodes(folder, map(_placed, dump.nodes(database, taken.whose, trail=True)))
         progress("Writing Markdown")
         write_markdown(Gate(database.read, caller), folder / "markdown")
-        about = {"format": current_format(), "tenant": tenant, "exported_at": began, "embedder": vectors.model}
-        manifest = Manifest.model_validate(about | {"writes_meanwhile": writes, "files": dict(sorted(files.items()))})
+        about = {"format": current_format(), "tenant": tenant, "exported_at": taken.at, "embedder": vectors.model}
+        manifest = Manifest.model_validate(about | {"writes_meanwhile": 0, "files": dict(sorted(files.items()))})
         manifest.write(folder)
     return manifest
 
@@ -69,12 +64,14 @@ def _filling(folder: Path) -> Iterator[None]:
         raise
 
 
-def _write_nodes(folder: Path, nodes: Iterable[Node]) -> dict[str, File]:
-    placed = (f"{file_of(node.label)}\t{_place(node)}\t".encode() + node.line() for node in nodes)
+def _placed(node: Node) -> bytes:
+    return f"{file_of(node.label)}\t{_place(node)}\t".encode() + node.line()
+
+
+def _write_nodes(folder: Path, placed: Iterable[bytes]) -> dict[str, File]:
     files = {}
     for name, rows in groupby((line.split(b"\t", 2) for line in in_order(placed, folder)), itemgetter(0)):
-        kept = (next(same) for _, same in groupby(rows, itemgetter(1))) if name in _REPLACED else rows
-        files[name.decode()] = _write(folder / name.decode(), map(itemgetter(2), kept))
+        files[name.decode()] = _write(folder / name.decode(), map(itemgetter(2), rows))
     return files
 
 

@@ -1,0 +1,115 @@
+"""Lets requests in: of bounded size, at a bounded rate, and only a few of each tenant's at once."""
+
+import asyncio
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from graphmem.api.problems import problem_of
+from graphmem.model.errors import GraphmemError, TooLarge, TooMany, Unavailable
+from graphmem.model.ids import digest
+from graphmem.settings import Settings
+
+GUARDED = ("/v1/", "/mcp")
+MOST_BODY_BYTES = 16 * 2**20
+QUEUES_IN_ALL = 4
+MOST_KEYS_KNOWN = 100_000
+_SLOW = ("/turns", "/revert", "/reverts", "/merge", "/erase", "/forget", "/reindex", "/export", "/verify")
+
+
+@dataclass
+class _Lane:
+    places: asyncio.Semaphore
+    requests: int = 0  # that run or wait
+
+
+class Admitted:
+    """What it remembers only decides who waits for whom. Rights are looked up for every request."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._settings = app, settings
+        self._tenants: dict[str, str] = {}  # by a digest of the credential
+        self._lanes: dict[tuple[str, str], _Lane] = {}
+        self._minute, self._asked = 0, Counter[str]()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].startswith(GUARDED):
+            return await self._app(scope, receive, send)
+        credential, kind = digest(Headers(scope=scope).get("Authorization", "")), _kind_of(scope)
+        # A credential that has never worked here shares a lane with the others from its address.
+        name = self._tenants.get(credential) or f"/{(scope.get('client') or ('',))[0]}", kind
+        try:
+            self._count(credential)
+            # Read first, so that a slow sender holds no place. An upload has its own limit.
+            receive = receive if kind == "upload" else await _buffered(scope, receive)
+            lane = self._lane(name)
+        except ClientDisconnect:
+            return None
+        except GraphmemError as refusal:
+            return await problem_of(refusal)(scope, receive, send)
+        lane.requests += 1
+        try:
+            async with lane.places:
+                return await self._app(scope, receive, send)
+        finally:
+            lane.requests -= 1
+            if not lane.requests:
+                del self._lanes[name]
+            self._note(credential, scope)
+
+    def _count(self, credential: str) -> None:
+        if (minute := int(time.time() // 60)) != self._minute:
+            self._minute, self._asked = minute, Counter()
+        if credential in self._tenants:
+            self._asked[credential] += 1
+        if self._asked[credential] > (most := self._settings.rate):
+            raise TooMany(f"A key may make {most:,} requests a minute (GRAPHMEM_RATE).", 60 - int(time.time() % 60))
+
+    def _lane(self, name: tuple[str, str]) -> _Lane:
+        at_once, queue = self._settings.at_once, self._settings.queue
+        lane = self._lanes.get(name) or _Lane(asyncio.Semaphore(at_once))
+        if lane.requests >= at_once + queue:
+            raise TooMany(f"This tenant already has {queue:,} requests waiting (GRAPHMEM_QUEUE).")
+        if lane.requests >= at_once and sum(x.requests for x in self._lanes.values()) >= QUEUES_IN_ALL * (
+            at_once + queue
+        ):
+            raise Unavailable("This server has too many requests waiting (GRAPHMEM_QUEUE); try again shortly.")
+        return self._lanes.setdefault(name, lane)
+
+    def _note(self, credential: str, scope: Scope) -> None:
+        if caller := scope.get("state", {}).get("caller"):
+            if len(self._tenants) >= MOST_KEYS_KNOWN:
+                self._tenants.clear()
+            self._tenants[credential] = caller.tenant
+
+
+def _kind_of(scope: Scope) -> str:
+    """Each has a lane of its own, so that a recall never waits behind an LLM, a lock or an upload."""
+    method, path = scope["method"], scope["path"]
+    if (method, path) == ("POST", "/v1/imports"):
+        return "upload"
+    if path == "/mcp":  # it makes further requests, which must not wait behind it
+        return "mcp"
+    return "slow" if path.endswith(_SLOW) else "read" if method == "GET" or path == "/v1/recall" else "write"
+
+
+async def _buffered(scope: Scope, receive: Receive) -> Receive:
+    request, body = Request(scope, receive), bytearray()
+    declared = int(request.headers.get("Content-Length", 0))
+    if declared <= MOST_BODY_BYTES:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MOST_BODY_BYTES:
+                break
+    if max(declared, len(body)) > MOST_BODY_BYTES:
+        raise TooLarge(f"A body may have {MOST_BODY_BYTES // 2**20} MiB at most: send it in parts.")
+    waiting: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+    async def again() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return again
