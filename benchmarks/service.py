@@ -13,6 +13,8 @@ from pathlib import Path
 
 import httpx
 
+from graphmem.settings import Settings
+
 PROGRAM = (sys.executable, "-m", "graphmem")
 
 
@@ -33,13 +35,14 @@ def serving(tenant: str, *options: str, until_idle: bool = True) -> Iterator[Ser
     key = command("keys", "create", "--user", "bench", "--write", "org", "--tenant", tenant)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    server = subprocess.Popen([*PROGRAM, "serve", "--port", str(port), *options], stdout=subprocess.DEVNULL)
+    with (Settings().home / "benchmark.log").open("ab") as log:
+        server = subprocess.Popen([*PROGRAM, "serve", "--port", str(port), *options], stdout=log, stderr=log)
     headers = {"Authorization": f"Bearer {key}"}
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as http:
             while not _ready(http, until_idle):
                 if server.poll() is not None:
-                    raise RuntimeError("The server stopped.")
+                    raise RuntimeError(f"The server stopped: see {log.name}.")
                 time.sleep(0.5)
             yield Service(http, server.pid)
     finally:

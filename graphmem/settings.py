@@ -30,7 +30,7 @@ class Settings(BaseSettings):
     neo4j_ca: FilePath | None = None
 
     # Of one API process.
-    at_once: int = Field(default=6, ge=1, le=32)
+    at_once: int = Field(default=4, ge=1, le=32)
     queue: int = Field(default=256, ge=0)
     rate: int = Field(default=60_000, ge=1)
 

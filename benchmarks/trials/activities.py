@@ -1,4 +1,4 @@
-"""The long operations that a kill interrupts. Each is begun, and afterwards finished as its user would, and verified."""
+"""What a kill interrupts. Each is begun, and afterwards finished as its user would, and verified."""
 
 import json
 import secrets

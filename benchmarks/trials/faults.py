@@ -48,7 +48,8 @@ def kills(rig: Rig, traffic: Traffic, plan: Iterable[Round], seed: int = 0) -> C
         rig.require_sound()
         done.update({victim: 1, "seen under way": caught})
         print(
-            f"kill -9 {victim} while {begin.__name__}{' (missed it)' * (not caught)}: sound, {time.monotonic() - started:.0f} s"
+            f"kill -9 {victim} while {begin.__name__}: sound, {time.monotonic() - started:.0f} s",
+            "(not seen at work)" * (not caught),
         )
     return done
 

@@ -99,7 +99,7 @@ def erase_against_learning(rig: Rig) -> None:
         _require_only(
             together(rig, lambda x, mark=mark: x.request("POST", "/v1/erase", {"conversation": mark, "scope": "org"}))
         )
-        queued = "MATCH (j:QueuedJob {tenant: $tenant, kind: 'learn'}) WHERE j.due < datetime() + duration('PT1M') RETURN j.id"
+        queued = "MATCH (j:QueuedJob {tenant: $tenant, kind: 'learn'}) RETURN j.id"
         eventually(lambda queued=queued: not rig.database.read(queued, tenant=rig.tenant), "learning ends")
         time.sleep(0.5)
         require(not rig.count("WHERE m._text CONTAINS $mark", mark=mark), "what was erased was learned")

@@ -20,6 +20,7 @@ from graphmem.recall.talk import Talk
 from graphmem.recall.trace import Dropped
 from graphmem.resolve.values import Values, as_one, shown_values
 from graphmem.store.gate import Gate
+from graphmem.store.search import Hit
 from graphmem.store.talk import Provenance
 from graphmem.text.describe import passages
 from graphmem.text.terms import HAN_RUN, name_key
@@ -162,7 +163,7 @@ def _promising(scorer: Scorer, candidate: Scored) -> bool:
     hit, question = candidate.hit, scorer.question
     if hit.kind not in RECORDS:
         return candidate.score >= scorer.found.ranking.bar(hit.kind) or (
-            bool(scorer.found.named) and candidate.score >= 0.25
+            candidate.score >= 0.25 and _may_concern_a_name(scorer, hit)
         )
     if not scorer.found.mentions:
         # The words for fields are in thousands of records, and single none of them out.
@@ -179,6 +180,13 @@ def _promising(scorer: Scorer, candidate: Scored) -> bool:
     names = ([c for c in question.concepts if c.phrase.overlaps(each.phrase)] for each in scorer.found.named)
     holds_a_name = any(all(concept.found_in(hit.terms) for concept in name) for name in names)
     return holds_a_name and (hit.kind is Kind.EVENT or scorer.answers(hit) >= 0.6)
+
+
+def _may_concern_a_name(scorer: Scorer, statement: Hit) -> bool:
+    """It holds some word of one, or statements of its kind are linked to what bears one."""
+    found = scorer.found
+    is_linked = any(each.kind is statement.kind for each in found.groups)
+    return any(is_linked or not statement.terms.isdisjoint(terms_of(each.phrase.text)) for each in found.named)
 
 
 def _by_subject(scorer: Scorer, candidate: Scored, memory: Memory, links: list[Neighbour], only_linked: bool) -> float:
@@ -241,5 +249,6 @@ def _says_nothing(memory: Memory) -> bool:
 
 def _speaks_of(memory: Memory, name: str) -> bool:
     said = " ".join([memory.text, *memory.steps, *(str(memory.attributes.get(key, "")) for key in memory.shown)])
-    terms = {term for passage in passages(memory) for term in passage.terms.split()}
-    return name_key(name) in name_key(said, longest=None) and terms.issuperset(terms_of(name))
+    if name_key(name) not in name_key(said, longest=None):
+        return False
+    return {term for passage in passages(memory) for term in passage.terms.split()}.issuperset(terms_of(name))

@@ -1,6 +1,7 @@
 """The connection to Neo4j."""
 
 import logging
+import random
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Query, Result, Session, TrustCustomCAs
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
 from pydantic import SecretStr
 
 from graphmem import localdb
@@ -19,7 +20,8 @@ from graphmem.store.migrations import migrate
 from graphmem.store.queries import SYSTEM, WRITE, Row, T, Work
 
 OLDEST_SERVER = (2026, 6)  # filters inside the vector index
-RETRY_SECONDS = 1.0
+RETRY_SECONDS = 0.5
+DEADLOCK_SECONDS = 30.0
 _FAILING = {f"Neo.DatabaseError.Transaction.Transaction{each}" for each in ("CommitFailed", "LogError", "StartFailed")}
 _INTERRUPTED = tuple(
     f"Neo.ClientError.Transaction.{x}" for x in ("Terminated", "LockClientStopped", "TransactionTimedOut")
@@ -40,7 +42,7 @@ class Database:
             auth=(user, password),
             connection_timeout=1.5,  # with the defaults, a request to a frozen server waits for good
             connection_acquisition_timeout=5,
-            liveness_check_timeout=0.02,  # a connection is checked after a pause, not between one request's queries
+            liveness_check_timeout=2,
             max_transaction_retry_time=RETRY_SECONDS,
             initial_retry_delay=0.05,
             notifications_min_severity="OFF",
@@ -67,10 +69,7 @@ class Database:
         return self.append(query, **parameters)
 
     def write(self, query: str, /, **parameters: object) -> list[Row]:
-        with _translated():
-            return self._driver.execute_query(
-                query, parameters, database_=self._name, bookmark_manager_=self._bookmarks, result_transformer_=_rows
-            )
+        return self.transact(lambda run: run(query, **parameters))
 
     def stream(self, query: str, /, **parameters: object) -> Iterator[Row]:
         """A read of any length, a few rows at a time."""
@@ -90,8 +89,15 @@ class Database:
         def attempt(transaction: ManagedTransaction) -> T:
             return work(lambda query, /, **parameters: _rows(transaction.run(query, parameters)))
 
+        deadline = time.monotonic() + DEADLOCK_SECONDS
         with self._session(WRITE_ACCESS) as session:
-            return session.execute_write(attempt)
+            while True:
+                try:
+                    return session.execute_write(attempt)
+                except TransientError as error:  # the driver's own retries are brief, so that an outage shows at once
+                    if "DeadlockDetected" not in (error.code or "") or time.monotonic() > deadline:
+                        raise
+                    time.sleep(random.uniform(0, 0.2))
 
     @contextmanager
     def holding(self, locks: Iterable[str]) -> Iterator[None]:

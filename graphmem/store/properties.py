@@ -115,7 +115,8 @@ def reference_from(properties: Row) -> Reference:
 
 
 def native(properties: Row) -> Row:
-    return {key: _native(key, value) for key, value in properties.items()}
+    times = (key for key, value in properties.items() if type(value) in (DateTime, Date) or key in _TIMES_AS_TEXT)
+    return properties | {key: _native(key, properties[key]) for key in times}
 
 
 def _text(moment: datetime | None) -> str | None:

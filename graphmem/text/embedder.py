@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 
@@ -44,8 +44,14 @@ def quantised(vector: NDArray[np.float32]) -> bytes:
 
 
 def cosine(first: bytes, second: bytes) -> float:
-    a, b = (np.frombuffer(vector, dtype=np.int8).astype(np.float32) for vector in (first, second))
-    return float(a @ b) / float(np.sqrt((a @ a) * (b @ b)))
+    (a, square_of_a), (b, square_of_b) = _with_its_square(first), _with_its_square(second)
+    return float(a @ b) / float(np.sqrt(square_of_a * square_of_b))
+
+
+@lru_cache(maxsize=2048)  # a recall compares each of its vectors several times
+def _with_its_square(vector: bytes) -> tuple[NDArray[np.float32], np.float32]:
+    numbers = np.frombuffer(vector, dtype=np.int8).astype(np.float32)
+    return numbers, np.float32(numbers @ numbers)
 
 
 def load_embedder(cache_folder: Path, model: str = MODEL, slot: str = Embedder.slot) -> Embedder:
