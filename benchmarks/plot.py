@@ -24,7 +24,7 @@ def draw() -> None:
         colours = [OURS if name.startswith("graphmem") else THEIRS for name in names]
         axes.bar_label(axes.barh(names, [float(x.replace(",", "")) for x in cells], color=colours), cells, padding=3)
         axes.set(title=measure, xticks=[], xmargin=0.2, frame_on=False, ylim=(len(rows) - 0.5, -0.5))
-    figure.savefig(PAGE.with_suffix(".png"), dpi=90)
+    figure.savefig(PAGE.parent / "images" / "benchmarks.png", dpi=90)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,10 @@ from tests.world import World
 KEPT_SETTINGS = ("GRAPHMEM_CACHE", "GRAPHMEM_JAVA", "GRAPHMEM_MAVEN_MIRROR")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--examples", type=int, default=4, help="of schemathesis, for each route")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def settings(tmp_path_factory):
     """Whatever the developer has set, the tests never touch their store."""

@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import ipaddress
+import selectors
 import socket
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -90,3 +91,46 @@ def certificate(folder, days=365):
     (folder / "cert.pem").write_bytes(made.public_bytes(pem))
     (folder / "key.pem").write_bytes(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain))
     return folder / "cert.pem", folder / "key.pem"
+
+
+class Proxy:
+    """Before Neo4j's Bolt port. It can end TLS, go silent, or cut the connection once a commit has been made."""
+
+    COMMIT = b"\x00\x02\xb0\x12\x00\x00"
+
+    def __init__(self, target, tls=None):
+        self.flowing, self.cuts, self._target, self._tls = Event(), 0, target, tls
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port = self._listener.getsockname()[1]
+
+    def __enter__(self):
+        self.flowing.set()
+        Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.flowing.set()
+        self._listener.close()
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                Thread(target=self._relay, args=(self._listener.accept()[0],), daemon=True).start()
+
+    def _relay(self, plain):
+        with (
+            contextlib.suppress(OSError),
+            self._tls.wrap_socket(plain, server_side=True) if self._tls else plain as near,
+            socket.create_connection(("127.0.0.1", self._target)) as far,
+            selectors.DefaultSelector() as ready,
+        ):
+            for one, other in ((near, far), (far, near)):
+                one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                ready.register(one, selectors.EVENT_READ, other)
+            while data := (source := ready.select()[0][0]).fileobj.recv(2**16):
+                self.flowing.wait()
+                source.data.sendall(data)
+                if self.cuts and data.endswith(self.COMMIT):
+                    self.cuts -= 1
+                    return far.recv(2**16)
+        return None

@@ -7,24 +7,27 @@ import pytest
 import typer
 
 from graphmem.cli import application
+from graphmem.client import Client
+from graphmem.client.tools import TOOLS
 from graphmem.ingest.catalogue import profiles
 from graphmem.ingest.profile import Profile
 from graphmem.recall.request import RecallRequest
 from graphmem.settings import Settings
+from graphmem.store.integrity import Fault
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
 EVERYTHING = "\n".join(PAGES.values())
 
 
 def page(name):
-    return PAGES[ROOT / "docs" / f"{name}.md"]
+    return PAGES.get(ROOT / "docs" / f"{name}.md") or PAGES[ROOT / "docs" / "reference" / f"{name}.md"]
 
 
 def commands(command, words=("graphmem",)):
     if not hasattr(command, "list_commands"):
         flags = {flag for each in command.params for flag in each.opts + each.secondary_opts if flag.startswith("--")}
-        return {" ".join(words): flags - {"--worker"}}  # the default, which only pairs with --no-worker
+        return {" ".join(words): flags - {"--worker", "--open"}}  # defaults, which only pair with --no-…
     under = {name: command.get_command(None, name) for name in command.list_commands(None)}
     return {k: v for name, each in under.items() for k, v in commands(each, (*words, name)).items()}
 
@@ -34,12 +37,16 @@ COMMANDS = commands(typer.main.get_command(application()))
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_and_flag_is_documented(command):
-    assert f"`{command}" in page("running")
+    assert f"`{command}" in page("reference")
     assert COMMANDS[command] <= set(re.findall(r"--[a-z-]+", EVERYTHING))
 
 
 def test_every_documented_command_exists_with_its_flags():
-    examples = re.findall(r"(?:`|\$\(|^ {4})(?:\.venv/bin/)?(graphmem [a-z][^`\n)]*)", EVERYTHING, re.MULTILINE)
+    examples = re.findall(
+        r"(?:`|\$\(|^ {4}|^(?=graphmem \S+ (?:--|\S+/)))(?:\.venv/bin/)?(graphmem [a-z][^`\n)]*)",
+        EVERYTHING,
+        re.MULTILINE,
+    )
     assert len(examples) > len(COMMANDS)
     for example in examples:
         (command,) = [each for each in COMMANDS if f"{example} ".startswith(f"{each} ")]
@@ -62,15 +69,21 @@ def test_the_documented_settings_are_the_settings():
         ("profiles", [*profiles(), *(Profile.model_fields.keys() - {"title"})]),
         ("profiles", [each.link for profile in profiles().values() for each in profile.references]),
         ("recall", RecallRequest.model_fields),
+        ("agents", TOOLS),
+        ("store", Fault),
     ],
 )
 def test_profiles_and_fields_are_documented(name, words):
     assert [word for word in words if f"`{word}`" not in page(name)] == []
 
 
+def test_every_method_of_the_client_is_documented():
+    assert [name for name in dir(Client) if name[0] != "_" and not re.search(rf"`{name}[(`]", page("client"))] == []
+
+
 def test_links_lead_to_pages_and_headings():
     for path, text in PAGES.items():
-        for target, heading in re.findall(r"\]\(([\w/.]+)(?:#([\w-]+))?\)", text):
+        for target, heading in re.findall(r"\]\(([\w/.-]+)(?:#([\w-]+))?\)", text):
             assert (path.parent / target).exists()
             linked = PAGES.get((path.parent / target).resolve(), "").lower()
             assert not heading or f"#-{heading}\n" in linked.replace(" ", "-")

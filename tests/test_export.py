@@ -2,8 +2,10 @@ import hashlib
 import json
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 import pytest
 from bs4 import BeautifulSoup
@@ -161,7 +163,7 @@ def test_an_export_holds_all_of_its_tenant_and_nothing_of_another(company):
 
 
 def test_every_label_is_exported_or_knowingly_left_out(company):
-    """A new label needs a row in docs/export.md, and its nodes need something that says whose they are."""
+    """A new label needs a row in docs/reference/export.md, and its nodes need something that says whose they are."""
     manual = (Path(__file__).parent.parent / "docs" / "export.md").read_text(encoding="utf-8")
     exports, _, left_out = (
         manual.partition("## What belongs to a tenant")[2].partition("\n## ")[0].partition("Left out")
@@ -277,18 +279,49 @@ def test_vectors_follow_the_slot_that_each_store_keeps_them_in(world, small, els
         ]
 
 
-def test_a_write_during_an_export_is_reported_and_the_rest_restores(world, ana, elsewhere, monkeypatch):
-    harbor, edge_lines = ana.entity("Harbor"), dump.edge_lines
+@pytest.mark.parametrize("erasing", [False, True])
+def test_what_is_written_between_an_exports_passes_is_in_it_whole(world, ana, elsewhere, monkeypatch, erasing):
+    harbor, edge_lines = ana.entity("Harbor"), dump.owned_edge_lines
+    terms, wrong = {"about": [harbor], "attribute": "terms"}, ana.memory("Nightjar", about=[harbor])
+    ana.memory("Harbor pays in 30 days.", **terms)
 
-    def after_a_write(*arguments):
-        ana.link(harbor, "KNOWS", ana.entity("Inland"))
+    def after_writes(*arguments):
+        monkeypatch.setattr(dump, "owned_edge_lines", edge_lines)
+        ana.link(harbor, "KNOWS", ana.entity("Inland", scope="team:sales"))
+        ana.memory("Harbor pays in 45 days.", **terms)
+        ana.post("/v1/erase", id=wrong) if erasing else ana.patch(wrong, status="archived")
         return edge_lines(*arguments)
 
-    monkeypatch.setattr(dump, "edge_lines", after_a_write)
-    assert "only in part: 2" in world.run("export", world.folder / "busy").err
+    monkeypatch.setattr(dump, "owned_edge_lines", after_writes)
+    assert world.run("export", world.folder / "busy").code == 0
     with elsewhere(world.tenant) as there:
-        assert run("restore", world.folder / "busy", "--json").json["edges_passed_over"] == 1
-        assert there.run("audit", "verify").code == 0
+        assert run("restore", world.folder / "busy", "--json").json["edges_passed_over"] == 0
+        assert there.run("check").code == 0
+        again = Client(there.http, ana.headers)
+        assert (again.get("/v1/export"), again.texts(kind="fact")) == (
+            ana.get("/v1/export"),
+            ["Harbor pays in 45 days."],
+        )
+
+
+def test_an_export_under_racing_writers_restores_to_a_sound_store(world, ana, elsewhere):
+    harbor, stop, written = ana.entity("Harbor"), Event(), []
+
+    def write(attribute):
+        while not stop.is_set():
+            written.append(ana.memory(f"Value {len(written)}", about=[harbor], attribute=attribute))
+            ana.patch(harbor, attributes={attribute: len(written)})
+
+    with ThreadPoolExecutor() as pool:
+        writers = [pool.submit(write, name) for name in ("terms", "terms", "owner")]
+        before = len(written)
+        code = world.run("export", world.folder / "busy").code
+        stop.set()
+    assert (code, [each.result() for each in writers]) == (0, [None] * 3)
+    with elsewhere(world.tenant) as there:
+        restored = run("restore", world.folder / "busy", "--json").json
+        assert (restored["edges_passed_over"], there.run("check").code) == (0, 0)
+        assert restored["counts"]["memories"] > before + 1
 
 
 def test_markdown_keeps_users_text_as_text_and_out_of_paths(world, ana):

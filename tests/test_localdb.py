@@ -91,7 +91,7 @@ def test_compose_has_the_same_five_settings_and_publishes_on_loopback():
     services = yaml.safe_load((Path(__file__).parent.parent / "docker-compose.yml").read_text())["services"]
     expected = {f"NEO4J_{name.replace('_', '__').replace('.', '_')}": value for name, value in SILENT.items()}
     assert expected.items() <= services["neo4j"]["environment"].items()
-    assert all(port.startswith("127.0.0.1:") for service in services.values() for port in service["ports"])
+    assert all(port.startswith("127.0.0.1:") for service in services.values() for port in service.get("ports", ()))
 
 
 def test_a_login_cannot_make_the_server_fetch_a_url(database, files_served, tmp_path):

@@ -294,7 +294,7 @@ def test_a_route_without_a_gate_is_caught(settings, world, ana):
 
 
 def test_past_the_candidate_limit_the_best_answer_and_every_score_still_hold(ana, bob):
-    """Which of many equally good matches are nominated may change here. docs/access.md explains why."""
+    """Which of many equally good matches are nominated may change here. docs/reference/access.md explains why."""
     chance = random.Random(1)
     for number in range(3 * CANDIDATES):
         place, part = chance.choice(["Ghent", "Lille", "Bonn"]), chance.choice(["loading dock", "gate", "canteen"])

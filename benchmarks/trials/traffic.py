@@ -41,9 +41,7 @@ class Traffic:
         count = self._rig.count
         facts = "WHERE m._value IN $marks MATCH (m)-[:ABOUT]->(:Host)"
         require(count(facts, marks=self.facts) == len(self.facts), "a fact is lost, doubled or has no link")
-        require(
-            count("WHERE m:Fact AND m._attribute IS NOT NULL AND m._source = 'ana'") == len(self.facts), "a stray fact"
-        )
+        require(count("WHERE m._attribute STARTS WITH 'setting_'") == len(self.facts), "a stray fact")
         require(count("WHERE m._text = 'Trial ticket' UNWIND m._updates AS each") == len(self.updates), "an update")
         require(count("WHERE m._turn_id IN $marks", marks=self.turns) == len(self.turns), "a turn is lost or doubled")
 

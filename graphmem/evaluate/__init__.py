@@ -1,4 +1,4 @@
-"""Measures recall on a tenant's own cases: see docs/evaluation.md."""
+"""Measures recall on a tenant's own cases: see docs/reference/evaluation.md."""
 
 import time
 from collections.abc import Callable, Sequence

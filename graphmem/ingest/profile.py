@@ -108,7 +108,7 @@ class EdgeColumns(_Part):
 
 
 class Profile(_Part):
-    """What one type of export looks like, and what its columns mean. docs/profiles.md explains each setting."""
+    """What one type of export looks like, and what its columns mean. See docs/reference/profiles.md."""
 
     title: str = Field(description="Its name in reports; the file's name by default.")
     source: str = Field(description="The system that the rows come from, unless --source names another.")

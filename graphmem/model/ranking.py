@@ -1,4 +1,4 @@
-"""The weights by which a recall ranks, as data. A tenant's policy may set any of them: see docs/ranking.md."""
+"""The weights by which a recall ranks, as data. A tenant's policy may set them: see docs/reference/ranking.md."""
 
 from enum import StrEnum
 from typing import Annotated

@@ -22,7 +22,7 @@ class Candidate(BaseModel):
     routes: list[Route] = Field(description="That nominated it.")
     ref: int | None = Field(description="Its [number] in the context, if it is there.")
     score: float | None = Field(description="Null if it was dropped before it was weighed.")
-    parts: dict[str, float] = Field(description="docs/ranking.md says how they make the score.")
+    parts: dict[str, float] = Field(description="docs/reference/ranking.md says how they make the score.")
     dropped: str | None = Field(description="Why it is not in the context.")
 
 

@@ -18,7 +18,7 @@ SPREAD = 10  # of its logits, from sure to hopeless
 
 
 def reranked(cache: Path, question: Question, found: Candidates, chosen: Selection) -> Selection:
-    """Only English is judged: see docs/ranking.md. What is named or was worked out keeps its place."""
+    """Only English is judged: see docs/reference/ranking.md. What is named or was worked out keeps its place."""
     settled = {*(seed.hit.id for seed in found.seeds), *(id_ for each in chosen.findings for id_ in each.members)}
     ranked = sorted(chosen.scores.keys() - settled, key=lambda id_: (-chosen.scores[id_], id_))
     texts = {id_: chosen.leading_up.get(id_, "") + _text(chosen.memories[id_]) for id_ in ranked[:MOST]}
