@@ -261,3 +261,12 @@ def test_all_that_a_finding_names_is_audited(estate, reader):
     events = reader.get("/v1/events", open=True, priority=1)["items"]
     assert len(events) == 3
     assert {each["id"] for each in events} <= set(record["memories"])
+
+
+def test_a_company_with_an_everyday_word_for_a_name_never_gets_everybodys_count(ana):
+    for name, count in (("Cheers", 1), ("Inland Rail", 3)):
+        company = ana.entity(name)
+        for number in range(count):
+            ana.memory(f"Door {number} is stuck.", "event", type="ticket", about=[company], state="New")
+    assert "1 ticket (open; linked to Cheers)" in ana.context("How many open tickets does Cheers have?")
+    assert "4 tickets" not in ana.context("How many open tickets are there for Next?")

@@ -10,6 +10,7 @@ from contextlib import suppress
 import httpx
 import psutil
 
+from benchmarks.service import command
 from benchmarks.trials import activities as doing
 from benchmarks.trials.activities import Activity
 from benchmarks.trials.rig import Failed, Rig, eventually, require
@@ -95,7 +96,7 @@ def full_disk(rig: Rig, traffic: Traffic) -> float:
         )
         waits = _refusals(rig, key)
         neo4j.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
-        localdb.halt(localdb.start(Settings()))
+        command("db", "stop")
         rig.start()
     traffic.require_each_once()
     rig.require_sound()

@@ -3,7 +3,7 @@
 import asyncio
 from concurrent.futures import Future
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -17,6 +17,7 @@ from graphmem.store.database import Database
 TICK_SECONDS = 0.1
 TICKS_BEFORE_A_PING = 2
 TICKS_FOR_A_PING = 14
+SECONDS_BETWEEN_PINGS = 1.0
 AWAY = (
     "Neo4j does not answer; try again shortly. A write that was under way may yet be made, so keep its Idempotency-Key."
 )
@@ -67,12 +68,21 @@ class Watched:
         """One at a time, for all requests. It ends only once Neo4j has answered."""
         if not self._ping or self._ping.done():
             self._ping = Future()
-            Thread(target=self._send_ping, args=(self._ping,), name="ping", daemon=True).start()
+            Thread(target=self._send_ping, args=(self._ping,), name="pings", daemon=True).start()
         return self._ping
 
     def _send_ping(self, ping: Future[None]) -> None:
-        with suppress(Exception):
-            self._database.await_answer()
+        """Again and again, each in a thread of its own, as one may hang on a connection that will never answer."""
+        answered = Event()
+
+        def attempt() -> None:
+            with suppress(Exception):
+                self._database.ping()
+                answered.set()
+
+        while not (answered.is_set() or self._database.closed):
+            Thread(target=attempt, name="ping", daemon=True).start()
+            answered.wait(SECONDS_BETWEEN_PINGS)
         ping.set_result(None)
 
     def _forget(self, task: asyncio.Task[None]) -> None:

@@ -18,11 +18,18 @@ app = typer.Typer()
 
 
 @app.command()
-def start(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
+def start(
+    recover: Annotated[bool, typer.Option("--recover", help="Cut off a transaction log that is torn.")] = False,
+    tenant: Tenant = DEFAULT_TENANT,
+    as_json: Json = False,
+) -> None:
     """Start it, fetching it on first use."""
+    from graphmem import localdb
     from graphmem.settings import Settings
     from graphmem.store.database import connect
 
+    if recover and not Settings().neo4j_uri:
+        localdb.recover(Settings())
     with connect(Settings()):
         status(tenant, as_json)
 
@@ -33,9 +40,12 @@ def stop(tenant: Tenant = DEFAULT_TENANT, as_json: Json = False) -> None:
     from graphmem import localdb
     from graphmem.localdb import copies
     from graphmem.settings import Settings
+    from graphmem.store.database import cannot_write
 
     copies.delete(Settings().home)
-    stopped = localdb.stop(Settings())
+    # One that has run out of disk would spoil its transaction log as it shuts down.
+    server = localdb.running(Settings())
+    stopped = localdb.stop(Settings(), at_once=bool(server and cannot_write(server)))
     text = "Neo4j has stopped." if stopped else "The managed Neo4j was not running."
     show(as_json, {"running": False, "pid": None, "uri": None}, text)
 

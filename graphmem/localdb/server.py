@@ -26,6 +26,7 @@ USUAL_BOLT_PORT = 7687
 USUAL_BROWSER_PORT = 7474
 LEAST_FREE_BYTES = 500 * 2**20
 PATIENCE_SECONDS = 600  # recovery after a crash in a bulk import can take minutes
+RECOVERING = "recovering"
 JVM_OPTIONS = (
     *(f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")),
     "--enable-native-access=ALL-UNNAMED",
@@ -70,6 +71,11 @@ class Server(BaseModel):
     def password_file(self) -> Path:
         return self.folder / "password"
 
+    def has_a_torn_log(self) -> bool:
+        """Its last start said so. The server then runs, without its database."""
+        log = (self.folder / "logs" / "debug.log").read_bytes()
+        return b"recovery not possible" in log[log.rfind(b"[ System diagnostics ]") :]
+
     def alive(self) -> bool:
         """Process ids are reused, so the process must also be running this home."""
         try:
@@ -100,6 +106,16 @@ def last_started(settings: Settings) -> Server | None:
     return server if server.folder == folder else None
 
 
+def recover(settings: Settings) -> Server:
+    """Start it without the end of its transaction log, from the first byte that cannot be read."""
+    stop(settings)
+    (marker := folder_of(settings) / RECOVERING).touch()
+    try:
+        return start(settings)
+    finally:
+        marker.unlink()
+
+
 def start(settings: Settings) -> Server:
     """Return this home's server once it is ready, starting it unless another command has."""
     with locked(settings):
@@ -119,11 +135,11 @@ def start_locked(settings: Settings) -> Server:
         return ready(_launch_for_all(settings, 0, 0))
 
 
-def stop(settings: Settings) -> bool:
+def stop(settings: Settings, *, at_once: bool = False) -> bool:
     """Stop this home's server, and say whether one was running."""
     with locked(settings):
         folder = _settled(settings)
-        if server := running(settings):
+        if (server := running(settings)) and not at_once:
             halt(server)
         leftovers.end_servers(folder)
         (folder / "server.json").unlink(missing_ok=True)
@@ -163,7 +179,10 @@ def launch(settings: Settings, folder: Path, bolt_port: int, browser_port: int, 
     library = fetch_server(settings.cache, settings.maven_mirror)
     jvm = [str(java), "-cp", f"{browser.install(library, folder)}{os.pathsep}{library / '*'}"]
     ports = {"bolt_port": bolt_port, "browser_port": browser_port}
-    _configure(folder, **ports, page_cache=settings.page_cache, read_only=str(read_only).lower())
+    switches = {"read_only": read_only, "whole_log": not (folder / RECOVERING).exists()}
+    _configure(
+        folder, **ports, **{name: str(on).lower() for name, on in switches.items()}, page_cache=settings.page_cache
+    )
     if not (folder / "password").exists():
         _set_password(jvm, folder)
     command = [*jvm, f"-Xms{settings.heap}", f"-Xmx{settings.heap}", *JVM_OPTIONS, "org.neo4j.server.Neo4jCommunity"]

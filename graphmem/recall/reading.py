@@ -19,6 +19,7 @@ from graphmem.text.terms import HAN, HAN_RUN, terms
 _CAPITALISED = r"^[^\W\da-zß-ÿ_" + HAN + r"]"
 _NAME_TAGS = ("nr", "nt", "nz", "x")  # jieba's: person, organisation, other proper noun, unknown
 _GLUED = re.compile("([给请跟与对找问从在把被让帮]?)(.{2,}?)([要的是在说]?)")
+_NO_NAMES = frozenset({"This", "That", "These", "Those", "Them", "Their", "Your", "Today", "Last", "Everyone"})
 _lock = threading.Lock()  # a memory zone is shared by the whole pipeline
 
 
@@ -87,6 +88,7 @@ class _Reader:
             for i, (each, start, _) in enumerate(tokens)
             if any(map(str.isalnum, each))
         }
+        words |= {i: replace(each, stop=False) for i, each in words.items() if _stands_as_a_name(each, texts[i - 1])}
         runs = [_trimmed([words[i] for i in range(start, end) if i in words]) for start, end in spans]
         addressed = {word for run in runs if run and _is_addressed(run, text) for word in run}
         kept = [replace(word, stop=True) if word in addressed else word for word in words.values()]
@@ -121,6 +123,12 @@ def _segments(run: str) -> Iterator[tuple[str, str]]:
             yield from ((part, tag if len(part) > 1 else "p") for part in glued.groups() if part)
         else:
             yield word, tag
+
+
+def _stands_as_a_name(word: Word, previous: str) -> bool:
+    """There are companies called Cheers and Next."""
+    placed = not word.opens_sentence and previous in ("for", "at", "with", "does", "did")
+    return word.stop and placed and word.text.istitle() and len(word.text) > 3 and word.text not in _NO_NAMES
 
 
 def _is_addressed(run: list[Word], text: str) -> bool:

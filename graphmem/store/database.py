@@ -5,7 +5,7 @@ import random
 import re
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,16 +22,24 @@ from graphmem.store.queries import SYSTEM, WRITE, Row, T, Work
 OLDEST_SERVER = (2026, 6)  # filters inside the vector index
 RETRY_SECONDS = 0.5
 DEADLOCK_SECONDS = 30.0
+TORN = (
+    "Neo4j cannot read the end of its transaction log. After a full disk, that end holds only writes which failed: copy "
+    "GRAPHMEM_HOME, then run `graphmem db start --recover` to cut it off, and `graphmem check`."
+)
 _FAILING = {f"Neo.DatabaseError.Transaction.Transaction{each}" for each in ("CommitFailed", "LogError", "StartFailed")}
 _INTERRUPTED = tuple(
     f"Neo.ClientError.Transaction.{x}" for x in ("Terminated", "LockClientStopped", "TransactionTimedOut")
 )
 
 
+class CannotWrite(SetupError):
+    pass
+
+
 class Database:
     def __init__(self, uri: str, user: str, password: str, name: str, authority: Path | None = None) -> None:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it logs each retry; we report the outcome
-        self._name, self._closed = name, False
+        self._name, self.closed = name, False
         self.upload_key = SecretStr(password)  # unless one is set: all processes know this, and the store does not
         self.link_types: set[str] = set()  # edge types that the server is known to have
         # It takes an authority of one's own only with a plain scheme.
@@ -56,7 +64,7 @@ class Database:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed = True
+        self.closed = True
         self._driver.close()
 
     def read(self, query: str, /, **parameters: object) -> list[Row]:
@@ -110,13 +118,6 @@ class Database:
     def ping(self) -> None:
         self.read(SYSTEM["ping"])
 
-    def await_answer(self) -> None:
-        while not self._closed:
-            with suppress(Unavailable):
-                return self.ping()
-            time.sleep(0.2)
-        return None
-
     def server_agent(self) -> str:
         with _translated():
             return self._driver.get_server_info().agent
@@ -139,7 +140,12 @@ def _rows(result: Result) -> list[Row]:
 def connect(settings: Settings) -> Iterator[Database]:
     """Open the store, starting the managed Neo4j if none is named, and bring it to this release's format."""
     with opened(settings) as database:
-        migrate(database.append)
+        try:
+            migrate(database.append)
+        except Unavailable as error:
+            if not settings.neo4j_uri and (server := localdb.running(settings)) and server.has_a_torn_log():
+                raise SetupError(TORN) from error
+            raise
         database.upload_key = settings.upload_key or database.upload_key
         yield database
 
@@ -169,6 +175,16 @@ def require_supported(agent: str) -> None:
         )
 
 
+def cannot_write(server: localdb.Server) -> bool:
+    """It has given up, as after a full disk."""
+    with managed(server) as database:
+        try:
+            database.ping()
+        except Unavailable as error:
+            return isinstance(error, CannotWrite)
+    return False
+
+
 def managed(server: localdb.Server) -> Database:
     return Database(server.uri, "neo4j", server.password_file.read_text(encoding="utf-8"), "neo4j")
 
@@ -193,9 +209,9 @@ def _translated() -> Iterator[None]:
         raise Unavailable("Neo4j cannot be reached; try again shortly.") from error
     except Neo4jError as error:
         if re.search("No space left|File too large|quota exceeded", str(error)):
-            raise SetupError("Neo4j's disk is full: free some space, then restart Neo4j.") from error
+            raise CannotWrite("Neo4j's disk is full: free some space, then restart Neo4j.") from error
         if error.code in _FAILING or "critical error" in str(error):
-            raise SetupError("Neo4j cannot write: see its log and its disk, then restart it.") from error
+            raise CannotWrite("Neo4j cannot write: see its log and its disk, then restart it.") from error
         if error.code == "Neo.ClientError.Database.DatabaseNotFound":
             raise SetupError("Neo4j has no such database: check GRAPHMEM_NEO4J_DATABASE.") from error
         if error.is_retryable() or (error.code or "").startswith(_INTERRUPTED):
