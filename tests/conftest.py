@@ -29,6 +29,8 @@ def settings(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("GRAPHMEM_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("GRAPHMEM_PAGE_CACHE", "256m")
+        # These servers are too short-lived for Java's second compiler to earn its cost.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         settings = Settings()
         yield settings
         localdb.stop(settings)

@@ -31,6 +31,8 @@ class Traffic:
         with ThreadPoolExecutor(len(kinds)) as pool:
             running = [pool.submit(self._repeat, *each, stop) for each in kinds]
             try:
+                wanted = [len(done) + 2 for _, done in kinds]
+                eventually(lambda: all(len(x) >= n for (_, x), n in zip(kinds, wanted, strict=True)), "traffic flows")
                 yield
             finally:
                 stop.set()

@@ -23,8 +23,8 @@ OLDEST_SERVER = (2026, 6)  # filters inside the vector index
 RETRY_SECONDS = 0.5
 DEADLOCK_SECONDS = 30.0
 TORN = (
-    "Neo4j cannot read the end of its transaction log. After a full disk, that end holds only writes which failed: copy "
-    "GRAPHMEM_HOME, then run `graphmem db start --recover` to cut it off, and `graphmem check`."
+    "Neo4j cannot read the end of its transaction log. After a full disk, that end holds only writes which failed: "
+    "copy GRAPHMEM_HOME, then run `graphmem db start --recover` to cut it off, and `graphmem check`."
 )
 _FAILING = {f"Neo.DatabaseError.Transaction.Transaction{each}" for each in ("CommitFailed", "LogError", "StartFailed")}
 _INTERRUPTED = tuple(
