@@ -15,7 +15,7 @@ from graphmem.client import Client
 
 def reply(context: str, message: str) -> str:
     """Call your model here, with the context in its system prompt. With no model, this shows what it would be told."""
-    return f"What I know about that:\n{context}" if context else "Noted."
+    return f"What I know about that:\n{context}" if context else "I know nothing about that yet."
 
 
 def converse(memory: Client, customer: str, messages: list[str]) -> None:

@@ -133,6 +133,7 @@ def test_each_refusal_has_its_own_error(world, url, client):
         library.NotFound: lambda: client.memory("0" * 24),
         library.Forbidden: lambda: client.remember("x", scope="team:hr"),
         library.Invalid: lambda: client.memory("../stats"),
+        library.GraphmemError: lambda: client.remember("x", about=["Harbor Freightways"]),
         library.Stale: lambda: client.correct(rule.id, version=7, text="x"),
         library.Unauthenticated: lambda: Client(url, "gm_wrong").me(),
         library.Held: lambda: agent.correct(rule.id, text="Quotes need nobody."),
@@ -140,6 +141,13 @@ def test_each_refusal_has_its_own_error(world, url, client):
     for error, attempt in attempts.items():
         with pytest.raises(error):
             attempt()
+
+
+def test_a_misplaced_key_or_path_is_explained(url, key):
+    with pytest.raises(library.NotFound, match="no route GET /v1/v1/me"):
+        Client(f"{url}/v1", key).me()
+    with pytest.raises(library.Invalid, match="key="):
+        Client(key)
 
 
 def test_one_client_acts_for_many_people(world, url, monkeypatch):

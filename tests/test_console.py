@@ -71,6 +71,7 @@ def test_import_a_file_find_an_entity_approve_a_held_write_and_revert_it(setting
         press(page, "Review", "link")
         expect(page.locator("ins", has_text="零售")).to_be_visible()
         press(page, "Approve")
+        expect(page.get_by_text("Nothing waits for review.")).to_be_visible()
         page.locator("main a[href^='#/commit/']").click()
         expect(page.locator("del", has_text="运输")).to_be_visible()
         assert triage.page("华瑞物流")["attributes"]["industry"] == "零售"
@@ -80,6 +81,18 @@ def test_import_a_file_find_an_entity_approve_a_held_write_and_revert_it(setting
         page.get_by_role("dialog").get_by_role("button", name="Revert").click()
         expect(page.get_by_text("Reverted by")).to_be_visible()
         assert triage.page("华瑞物流")["attributes"]["industry"] == "运输"
+
+
+def test_a_reviewer_sees_why_records_were_merged_and_separates_them(world, console):
+    rita = world.holding(key := world.key(user="rita", write=["org"], roles=["reviewer"]))
+    left, right = rita.entity("Harbor"), rita.entity("Harbor BV")
+    rita.post("/v1/merges", left=left, right=right, reason="Same tax number")
+    with console(key) as page:
+        page.goto(f"#/entity/{left}")
+        expect(page.locator("main")).to_contain_text("Same tax number")
+        press(page, "Separate")
+        expect(page.get_by_text("Separated.")).to_be_visible()
+    assert len(rita.get(f"/v1/entities/{left}")["members"]) == 1
 
 
 def test_markup_shows_as_text_on_every_page(world, console):

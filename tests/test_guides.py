@@ -65,7 +65,9 @@ def example(url, key, name, *arguments):
 
 def test_the_support_agent_remembers_each_customer_across_conversations(world, url):
     key = world.key(agent="support", delegate=True)
-    assert example(url, key, "support_agent", "morag", "Never call me before ten in the morning.").stdout == "Noted.\n"
+    assert example(url, key, "support_agent", "morag", "Never call me before ten in the morning.").stdout.startswith(
+        "I know nothing"
+    )
     answers = [example(url, key, "support_agent", each, "When can you call me?").stdout for each in ("morag", "callum")]
     assert ["before ten" in each for each in answers] == [True, False]
 

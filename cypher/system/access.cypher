@@ -56,3 +56,7 @@ UNWIND $prefixes AS prefix
 MATCH (s:Scope)
 WHERE s.tenant = $tenant AND s.name STARTS WITH prefix
 RETURN s.name AS name
+
+// name: tenants_with_scopes
+MATCH (s:Scope&!Memory)
+RETURN DISTINCT s.tenant AS tenant ORDER BY tenant LIMIT 8

@@ -110,7 +110,10 @@ def _caller(database: Database, found: accounts.Credentials, person_named: str |
 
 def _user(key: ApiKey, named: str | None) -> str | None:
     if key.delegate and not named:
-        raise Unauthenticated("A delegated key must name the person whom it acts for, in X-Graphmem-User.")
+        raise Unauthenticated(
+            "A delegated key must name the person whom it acts for, in X-Graphmem-User "
+            "(with the Python client or `graphmem mcp`, in GRAPHMEM_USER)."
+        )
     if not key.delegate and named not in (None, key.user):
         raise Forbidden("Only a delegated key may act for another person.")
     return named or key.user

@@ -18,7 +18,7 @@ from graphmem.model.errors import GraphmemError, Invalid, SetupError
 def application() -> typer.Typer:
     return typer.Typer(
         cls=Catalogue,
-        help="A permissioned knowledge-graph memory for enterprise agents. Every command takes --tenant and --json.",
+        help="A permissioned knowledge-graph memory for enterprise agents. Put --tenant and --json after any command.",
         epilog=epilog(["demo --tenant demo", "import --help"]),
         callback=_options,
         no_args_is_help=True,

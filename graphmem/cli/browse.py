@@ -1,5 +1,6 @@
 """graphmem browse"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -84,7 +85,8 @@ def _copy(tenant: str, key: str, user: str | None, as_json: bool) -> str:
         f"Neo4j Browser: {server.start_page}",
         f"User neo4j, password {password}",
         f"From another machine: ssh -N {' '.join(f'-L {x}:127.0.0.1:{x}' for x in server.ports)} THIS-HOST",
-        f"A worker deletes it after {served.expires_at:%Y-%m-%dT%H:%MZ}, and `graphmem browse --stop` at once.",
+        f"A worker deletes it after {served.expires_at:%Y-%m-%dT%H:%MZ}. To delete the tenant's copies now:",
+        f"graphmem browse --stop --tenant {shlex.quote(caller.tenant)}",
     ]
     data = {"url": server.start_page, "uri": server.uri, "user": "neo4j", "password": password, "pid": server.pid}
     counts = {"memories": served.memories, "links": served.links, "expires_at": served.expires_at.isoformat()}

@@ -83,11 +83,21 @@ def session(
     checked_name(tenant)
     with connect(Settings()) as database:
         caller = local_caller(database, tenant) if key is None else authenticate(database, key, user)
+        if key is None and sys.stderr.isatty():
+            say_if_empty(database, tenant)
         try:
             yield database, replace(on_branch(Gate(database.read, caller), branch), reason=reason and redact(reason))
         except (Forbidden, NotFound, Stale) as refusal:
             record_refusal(database, caller, "command line", refusal.status, [])
             raise
+
+
+def say_if_empty(database: Database, tenant: str) -> None:
+    """Its name may be mistyped, or --tenant forgotten."""
+    from graphmem.store import accounts
+
+    if not accounts.every_scope(database, tenant) and (others := accounts.tenants_with_memories(database)):
+        print(printable(f"The tenant {tenant} holds nothing yet. Some that do: {', '.join(others)}."), file=sys.stderr)
 
 
 @contextmanager

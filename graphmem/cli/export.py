@@ -41,6 +41,8 @@ def export(
     with session(tenant) as (database, caller), Console(stderr=True).status("Exporting") as status:
         manifest = writing.export(database, caller, folder, status.update)
     counts, writes = manifest.summary(), manifest.writes_meanwhile
+    if not counts["memories"]:
+        print(f"The tenant {tenant} has no memories, so this export has none: check --tenant.", file=sys.stderr)
     data = {"tenant": tenant, "folder": str(folder), "counts": counts, "writes_meanwhile": writes}
     ending = f"The tenant {tenant} is in {folder}. To read it, start at {folder / 'markdown' / 'README.md'}."
     show(as_json, data, "\n".join([*_counted(counts), ending]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,6 +47,10 @@ def create(
     )
     with session(tenant) as (database, caller):
         key, token = create_key(database, caller, wanted)
+    if sys.stderr.isatty() and (empty := [x for x in read or () if x not in caller.reads and not x.endswith("*")]):
+        print(
+            f"Nothing is stored in {', '.join(empty)} yet. A scope is spelt in full, as team:sales is.", file=sys.stderr
+        )
     show(as_json, {"key": token} | _fields(key), token)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,6 +51,7 @@ def set_policy(
         raise Invalid(f"{file} is neither YAML nor JSON: {' '.join(str(error).split())}") from error
     with session(tenant) as (database, caller):
         show(as_json, saved := save_policy(database, caller, wanted), _as_yaml(saved))
+    print(f"That is now the policy of the tenant {tenant}, with its defaults.", file=sys.stderr)
 
 
 def _as_yaml(shown: Policy) -> str:

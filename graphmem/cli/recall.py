@@ -41,6 +41,8 @@ def recall(
 
     if user and key is None:
         raise Invalid("--user says whom a delegated key acts for, so it needs --key.")
+    if key is None and Settings().key:
+        print("This reads all of the tenant's scopes. To ask as GRAPHMEM_KEY, pass it with --key.", file=sys.stderr)
     request = RecallRequest(
         query=query,
         budget=budget or DEFAULT_BUDGET,

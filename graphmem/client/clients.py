@@ -89,6 +89,8 @@ class _Methods:
         transport: Any = None,
     ) -> None:
         """The first three default to GRAPHMEM_URL, GRAPHMEM_KEY and GRAPHMEM_USER. The last three are httpx's."""
+        if url and url.startswith("gm_"):
+            raise Invalid("The first argument is the server's address: give the key as key=.")
         if not (key := (key or os.environ.get("GRAPHMEM_KEY", "")).strip()):
             raise Unauthenticated("Give a key, or set GRAPHMEM_KEY. `graphmem keys create` makes one.")
         if not (url := url or os.environ.get("GRAPHMEM_URL") or USUAL_URL).startswith(("http://", "https://")):

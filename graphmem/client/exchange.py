@@ -128,6 +128,9 @@ def _answer(outcome: httpx.Response | httpx.TransportError) -> Any:
     body = outcome.json() if outcome.headers.get("Content-Type", "").endswith(("/json", "+json")) else None
     if not outcome.is_success:
         detail = body.get("detail") if isinstance(body, dict) else None
+        if outcome.status_code in (404, 405) and detail in (None, f"{outcome.reason_phrase}."):
+            asked = f"{outcome.request.method} {outcome.request.url.path}"
+            detail = f"There is no route {asked}. The client's url is the server's address, with no /v1 or /mcp."
         raise _ERRORS.get(outcome.status_code, GraphmemError)(
             detail or f"{outcome.status_code} {outcome.reason_phrase}"
         )

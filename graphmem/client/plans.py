@@ -9,7 +9,7 @@ from typing import Any, Literal, Required, TypedDict, Unpack
 from graphmem.client.answers import Entity, Import, Link, Me, Memory, Named, PostedTurns, Recollection
 from graphmem.client.exchange import Pause, Plan, ask, exchange, given, once, paged, segment, write
 from graphmem.model.errors import Invalid
-from graphmem.model.ids import new_id
+from graphmem.model.ids import ids_in, new_id
 
 POLL_SECONDS = 0.5
 Time = date | str
@@ -130,6 +130,8 @@ def remember(
     text: str, kind: Kind = "fact", *, idempotency_key: str | None = None, **fields: Unpack[Remembering]
 ) -> Plan[Memory]:
     """Its `status` is pending if it waits for review."""
+    if any(not ids_in(each) for each in fields.get("about", ())):
+        raise Invalid("about: it takes a list of ids. `entities(name)` finds them.")
     body = {"text": text, "kind": kind, **fields}
     return Memory.model_validate((yield from write("POST", "/v1/memories", body, idempotency_key)))
 

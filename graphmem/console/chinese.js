@@ -23,7 +23,7 @@ export const CHINESE = {
   "Entities": "实体",
 
   "Also called": "别名", "Event": "事件", "State": "状态", "Priority": "优先级", "Link": "关系", "Since": "起始日期",
-  "Scope": "范围", "Origin": "出处", "Attributes": "属性", "Rules, facts and procedures": "规则、事实与流程",
+  "Scope": "范围", "Attributes": "属性", "Rules, facts and procedures": "规则、事实与流程",
   "Timeline": "时间线", "All links": "全部关系", "Merged records": "已合并的记录",
 
   "Replaces": "取代了", "Replaced by": "被取代为", "Derived from": "源自", "Led to": "衍生出", "Conversation": "对话",
@@ -45,6 +45,8 @@ export const CHINESE = {
   "Exports, wiki pages or archives. Nothing is written until you have seen the preview.": "可上传导出文件、知识库页面或压缩包。查看预览之前不会写入任何内容。",
   "Preview": "预览", "Who may read it": "可见范围", "Source system": "来源系统", "Own profile": "自定义导入配置",
   "Encoding": "编码", "Time zone": "时区", "03/04 is": "03/04 表示", "1,250 is": "1,250 表示",
+  "Separate": "拆分", "Separated.": "已拆分。",
+  "Unresolved counts links, not rows. Each is made when its other end is imported.": "“未关联”统计的是关系而非行；导入另一端后会自动建立。",
   "3 April": "4月3日", "March 4": "3月4日", "Your imports": "你的导入",
   "line {}": "第 {} 行", "File": "文件", "Profile": "导入配置", "Merged pairs": "已合并的记录对",
   "Pairs left for review": "待审核的记录对", "Not archived": "未归档", "Passed over": "已略过", "Import": "导入",

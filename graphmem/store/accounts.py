@@ -93,6 +93,11 @@ def every_scope(database: Database, tenant: str) -> frozenset[str]:
     return frozenset(_starting_with(database, tenant, [""]))
 
 
+def tenants_with_memories(database: Database) -> list[str]:
+    """The first few."""
+    return [row["tenant"] for row in database.read(SYSTEM["tenants_with_scopes"])]
+
+
 def branch_ids(database: Database, tenant: str) -> list[str]:
     return [row["id"] for row in database.read(SYSTEM["branch_ids"], tenant=tenant)]
 

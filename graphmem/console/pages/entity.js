@@ -1,8 +1,8 @@
 import { actions } from "../actions.js";
-import { get } from "../api.js";
+import { get, post } from "../api.js";
 import { history } from "../changes.js";
 import { DRAWN, graph } from "../graph.js";
-import { day, facts, faint, h, named, pagedTable, section, spelled, table, tag } from "../ui.js";
+import { button, day, facts, faint, h, named, notify, pagedTable, refresh, section, spelled, table, tag } from "../ui.js";
 import { t } from "../words.js";
 
 // Where merged records differ, each value is shown with its source.
@@ -27,7 +27,13 @@ export async function entity({ me, id }) {
   ]);
   const known = [...page.rules, ...page.facts, ...page.procedures];
   const said = [[t("Kind"), (x) => tag(x.kind)], [t("Text"), (x) => named(x, x.text)], [t("Since"), since], [t("Scope"), (x) => x.scope]];
-  const members = [[t("Name"), named], [t("Source"), (x) => x.source], [t("Origin"), (x) => x.origin]];
+  const record = (each) => [named(each), h("div.faint", [each.source, each.origin].filter(Boolean).join(" · "))];
+  const part = (pair) => me.roles.includes("reviewer") && button(t("Separate"), async () => {
+    await post(`merges/${pair.id}/undo`);
+    notify(t("Separated."));
+    refresh();
+  });
+  const pairs = [[t("Name"), (x) => record(x.left)], [t("Name"), (x) => record(x.right)], [t("Why"), (x) => x.reason], ["", part]];
   return [
     h("h1", page.name),
     h("div.row", h("span.tag.entity", page.type), page.status !== "active" && tag(page.status),
@@ -36,7 +42,7 @@ export async function entity({ me, id }) {
     known.length > 0 && section(t("Rules, facts and procedures"), table(said, known)),
     section(t("Timeline"), timeline),
     (around.next || page.totals.links > DRAWN) && section(t("All links"), await pagedTable(ends, `entities/${id}/neighbours`, { limit: 20 })),
-    page.members.length > 1 && section(t("Merged records"), table(members, page.members)),
+    page.members.length > 1 && section(t("Merged records"), await pagedTable(pairs, "merges", { about: page.id, status: "merged" })),
     history(why),
   ];
 }

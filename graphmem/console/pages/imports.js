@@ -62,13 +62,16 @@ function remarks(file) {
 function report(job) {
   const { files, merged, doubtful, archived, unconfirmed, passed_over } = job.report;
   const columns = [[t("File"), (x) => x.path], [t("Profile"), (x) => x.profile], ...COUNTS.map((name) => [t(name), (x) => number(x[name]), "number"])];
+  const some = (count, name) => count > 0 && [number(count), h("ul", (job.report.samples[name] ?? []).map((each) => h("li.faint", each)))];
   const data = previewed.get(job.id);
   return [
     section("", table(columns, files),
       facts([
-        [t("Merged pairs"), merged || null], [t("Pairs left for review"), doubtful || null], [t("archived"), archived || null],
+        [t("Merged pairs"), some(merged, "merged")], [t("Pairs left for review"), some(doubtful, "doubtful")],
+        [t("archived"), some(archived, "archived")],
         [t("Not archived"), unconfirmed.join("; ")], [t("Passed over"), passed_over.join("; ")],
       ]),
+      files.some((file) => file.unresolved) && faint(t("Unresolved counts links, not rows. Each is made when its other end is imported.")),
       h("div.row.end",
         data && button(t("Import"), () => upload(data, false), "main"),
         job.rejected_rows && button(t("Download the rejected rows"), () => download(`imports/${job.id}/rejected`)),
