@@ -86,7 +86,7 @@ def test_links_lead_to_pages_and_headings():
         for target, heading in re.findall(r"\]\(([\w/.-]+)(?:#([\w-]+))?\)", text):
             assert (path.parent / target).exists()
             linked = PAGES.get((path.parent / target).resolve(), "").lower()
-            assert not heading or f"#-{heading}\n" in linked.replace(" ", "-")
+            assert not heading or f"#-{heading}\n" in linked.replace(",", "").replace(" ", "-")
 
 
 def test_the_queries_for_browser_find_the_demo(world):

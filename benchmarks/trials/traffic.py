@@ -17,6 +17,7 @@ class Traffic:
         self._rig, self._client = rig, rig.clients(rig.key(), retries=0)[0]
         self._host = self._client.add_entity("host", "trial-db", scope="org").id
         self._ticket = self._client.remember("Trial ticket", "event", scope="org").id
+        self._abandoned = False
         self.facts, self.updates, self.turns = [], [], []
 
     @property
@@ -34,6 +35,9 @@ class Traffic:
                 wanted = [len(done) + 2 for _, done in kinds]
                 eventually(lambda: all(len(x) >= n for (_, x), n in zip(kinds, wanted, strict=True)), "traffic flows")
                 yield
+            except BaseException:
+                self._abandoned = True
+                raise
             finally:
                 stop.set()
             for each in running:
@@ -56,7 +60,7 @@ class Traffic:
     def _repeat(self, send: Callable[[str], object], done: list[str], stop: Event) -> None:
         for _ in itertools.takewhile(lambda _: not stop.wait(0.15), range(10_000)):
             mark = f"m{secrets.token_hex(4)}"
-            eventually(lambda mark=mark: send(mark), f"{mark} is acknowledged", pause=0.3)
+            eventually(lambda mark=mark: self._abandoned or send(mark), f"{mark} is acknowledged", pause=0.3)
             done.append(mark)
 
     def _new_ticket(self, key: str) -> str:

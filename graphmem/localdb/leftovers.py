@@ -13,6 +13,7 @@ import psutil
 
 WORK = "scrub"
 DECIDED = "data.new"
+DYING_SECONDS = 30
 
 
 def settle(folder: Path) -> None:
@@ -36,9 +37,25 @@ def end_servers(*homes: Path) -> None:
         if not flags.isdisjoint(process.info["cmdline"] or ()):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-                # Its files stay locked until its last thread has ended.
-                while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
-                    time.sleep(0.05)
+                await_end(process.pid)
+
+
+def await_end(pid: int) -> None:
+    """A killed one loses its command line at once, and its ports and files only when its last thread ends."""
+    deadline = time.monotonic() + DYING_SECONDS
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        while (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def is_dying(pid: int) -> bool:
+    try:
+        return not (process := psutil.Process(pid)).cmdline() and process.name() == "java"
+    except psutil.ZombieProcess:
+        return True
+    except psutil.Error:
+        return False
 
 
 def flush(path: Path) -> None:

@@ -127,6 +127,8 @@ def start_locked(settings: Settings) -> Server:
     folder = _settled(settings)
     if (last := last_started(settings)) and last.alive():
         return ready(last)
+    if last and leftovers.is_dying(last.pid):
+        leftovers.await_end(last.pid)
     leftovers.end_servers(folder)
     ports = (last.bolt_port, last.browser_port) if last else (USUAL_BOLT_PORT, USUAL_BROWSER_PORT)
     try:
