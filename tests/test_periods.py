@@ -32,6 +32,12 @@ TODAY = date(2026, 5, 20)  # a Wednesday
             ["the last three months of last year", "the final quarter of 2025", "去年最后三个月", "上一年度第四季度"],
             "2025-10-01 to 2025-12-31",
         ),
+        (
+            ["Oct-Dec 2025", "Oct - Dec last year", "October–December", "in Oct-Dec", "去年10-12月", "2025年10月-12月"],
+            "2025-10-01 to 2025-12-31",
+        ),
+        (["Q2-Q3 2025", "2025 Q2-Q3", "去年4到9月", "去年四至九月"], "2025-04-01 to 2025-09-30"),
+        (["on db-oct-dec", "for Jan-Marten"], "None"),
         (["10/2025"], "2025-10-01 to 2025-10-31"),
         (["in 2024", "during 2024", "2024年", "前年"], "2024-01-01 to 2024-12-31"),
         (["last year", "去年"], "2025-01-01 to 2025-12-31"),

@@ -62,6 +62,7 @@ class Investigation:
             (Route.IMPACT, partial(self._further_off, sorts=SYSTEMS)),
             (Route.CHAIN, self._chains),
             (Route.IMPACT, partial(self._further_off, sorts=("organisation",))),
+            (Route.TALLY, self._none),
         )
         for route, find in routes:
             with suppress(tallies.Uncountable):
@@ -117,6 +118,14 @@ class Investigation:
             if not findings and inquiry.nouns[-1].is_vague:
                 findings = self._counted(replace(inquiry, nouns=[replace(inquiry.nouns[-1], sort=SORTS["deal"])]))
             yield from findings or self._by_value(len(inquiry.nouns))
+
+    def _none(self, inquiry: Inquiry) -> Iterator[Finding]:
+        """Not of people or things: an account with no contacts still has employees."""
+        sort = inquiry.nouns[0].sort if len(inquiry.nouns) == 1 else None
+        if inquiry.counts and sort and (sort.kind is Kind.EVENT or sort.name == "deal") and not inquiry.negated:
+            tally = Tally(self.gate, self.found.identities, self.question, inquiry)
+            if all(each.hit.kind is Kind.ENTITY for each in self._seeds):
+                yield from filter(None, (tally.none_in(circles) for circles in self._circles(inquiry) if circles))
 
     def _is_many(self, inquiry: Inquiry) -> bool:
         """A few records that are linked to the one that is named are all in the context without a list."""

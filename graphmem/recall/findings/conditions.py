@@ -10,7 +10,7 @@ from types import UnionType
 from graphmem.model.memory import Kind
 from graphmem.model.vocabulary import is_open
 from graphmem.recall.findings.inquiry import Inquiry, is_idle
-from graphmem.recall.findings.vocabulary import MEANT_FIRST, SORTS, STAGES, names_link
+from graphmem.recall.findings.vocabulary import CUES, MEANT_FIRST, SORTS, STAGES, names_link
 from graphmem.recall.lexicon import terms_of
 from graphmem.recall.question import Concept, Phrase, Question
 from graphmem.store.tallies import STATE, Member
@@ -86,11 +86,20 @@ class Conditions:
                 key = self._labelled(keys) or keys[0]
                 narrowing.fields.append(key)
                 narrowing.keep(f"{_label(key)} {phrase.text}", _has_value(key, text))
+        self._apply_unfinished(narrowing)
         for place, concept in enumerate(self.wanted):
             is_telling = concept.weight >= TELLING or len(concept.wordings) > 1
             if concept in self.left and is_telling and any(place in each.holds for each in everyone):
                 self.left.remove(concept)
                 narrowing.keep(f'with "{concept.phrase.text}"', _holds(place))
+
+    def _apply_unfinished(self, narrowing: Narrowing) -> None:
+        """Where no record has "pending" as its state, the word means open."""
+        said = [Phrase(each[0], *each.span()) for each in CUES["unfinished"].finditer(self.inquiry.text)]
+        meant = [each for each in self.left if any(map(each.phrase.overlaps, said))]
+        if meant and self.inquiry.open is None and all(each.kind == Kind.EVENT for each in narrowing.members):
+            self.left = [each for each in self.left if each not in meant]
+            narrowing.keep("open", _is_open)
 
     def apply_state(self, narrowing: Narrowing) -> None:
         inquiry = self.inquiry

@@ -60,6 +60,14 @@ class Tally:
         is_strict = inquiry.has_conditions or inquiry.order or narrowing.fields or self.route is Route.IMPACT
         return finding and replace(finding, rules_out=frozenset(types if is_strict else ()))
 
+    def none_in(self, circles: Sequence[Circle]) -> Finding | None:
+        """If they hold no record at all of the sort that is asked for."""
+        noun, conditions = self.inquiry.nouns[-1], Conditions.of(self.question, self.inquiry)
+        types, narrowing = self._gathered(circles, noun, conditions, self._sieve(noun, conditions, qualified=True))
+        if types or self._is_misread(conditions, anchored=True):
+            return None
+        return Finding(self.route, f"{counted((), _plain(noun))} ({'; '.join(narrowing.stated)})", 0, [])
+
     def _qualified(self) -> Noun:
         """In "customers with open P1s", the conditions are the tickets'."""
         nouns = self.inquiry.nouns[::-1]

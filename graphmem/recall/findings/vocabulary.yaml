@@ -79,6 +79,7 @@ cues:
     - \byet to be (closed|resolved|fixed|solved)\b|\bstill (working on|pending|active|in progress)\b
     - \b(still )?open\b(?! (a|an|the|new)\b)|\bactive(?= (\w+ )?(tickets?|incidents?|cases?|issues?|deals?|p\d))
     - (还|仍|尚)?(未|没有?)(被)?(关闭|解决|结案|完成|完结|处理完?|做完|搞定|闭环|修复|修好|关|结)|(还|仍)?开着|还挂着|还在处理|待办|待解决|处于打开状态|打开的|开放的|未了结|在途
+  unfinished: ['\bpending\b', '处理中|进行中|待处理|正在处理']  # unless a state has that very name
   won: ['\b(closed?[ -](as )?)?(won|(?<!fail to )(?<!failed to )wins?|land(ed)?|closed? successfully)\b', '赢[下得了]?|(?<=[已功])成交|成交(?=[了的多几总])|签下来?|拿下|(?<![没未])谈成|成(?=单)|签约(?=[了的])']
   lost: ['\b(closed?[ -](as )?)?(lost|lose|losses|f[ae]ll(en)? through|fail(ed)? to win)\b', '(?<![运传])输(?![入出])[掉了]?|丢[掉了失过]?(?=[单的多几了])|[没未]谈成|(?<=商机)(失败|流失)|(失败|流失)(?=的?商机)']
   closed: ['\b(closed|resolved|solved|fixed|completed)\b', '已经?(关闭|解决|结案|完成|修复)|关闭|解决|结案|修好']

@@ -33,7 +33,8 @@ _MONTH = (
 )
 _PART = rf"""q(?P<q>[1-4])|h(?P<h>[12])|(?P<ordinal>first|second|third|fourth|1st|2nd|3rd|4th)\ (?P<of>quarter|half)
     |(?P<final>(?:last|final)\ (?:quarter|(?:three|3)\ months)(?=\ of\ )|(?<=[年度])的?最后(?:一个?季度|[三3]个月))
-    |(?<![上下这本后前])第?(?P<han_q>[一二三四1-4])个?季度|(?P<han_h>[上下])半年|(?P<han_month>{_N})月份?(?:(?P<han_day>{_N})[日号])?
+    |(?<![上下这本后前])第?(?P<han_q>[一二三四1-4])个?季度|(?P<han_h>[上下])半年
+    |(?P<han_month>{_N})(?:月份?(?:(?P<han_day>{_N})[日号])?|(?=[到至~–](?:{_N})月))
     |(?:(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?)?(?P<month>{_MONTH})\.?
      (?:\ (?P<day>\d\d?)(?:st|nd|rd|th)?(?!\d))?"""
 _SPACED_YEAR = _YEAR.replace(" ", r"\ ")
@@ -66,7 +67,11 @@ _BARE_YEAR = re.compile(
     _FLAGS,
 )
 _BEFORE_A_MONTH = re.compile(
-    r"\b(in|since|last|this|before|after|from|and|to|between|during|through|until|of) $", re.IGNORECASE
+    rf"\b((in|since|last|this|before|after|from|and|to|between|during|through|until|of) |({_MONTH}) ?[–-] ?)$", re.I
+)
+# Elsewhere a hyphen makes a name, as in db-dec-01.
+_HYPHEN = re.compile(
+    rf"(?<![a-z0-9-])({_MONTH}|q[1-4])-(?=(?:{_MONTH}|q[1-4])(?![a-z0-9-]))|([\d月])-(?=\d\d?月)", _FLAGS
 )
 _JOINED = re.compile(r"\s*(?:and|to|until|through|[到至~–-])\s*", re.IGNORECASE)
 _BEFORE = re.compile(r"\b(since|after|before|prior to|until|between|from|in|during|on)\s+(?:the\s+)?$|[从自]$", re.I)
@@ -98,6 +103,7 @@ class Period:
 
 def period_in(text: str, today: date) -> Period | None:
     found: list[Period] = []
+    text = _HYPHEN.sub(r"\1\2–", text)
     for each in _stretches(text, today):
         if not any(each.span[0] < other.span[1] and other.span[0] < each.span[1] for other in found):
             found.append(each)
@@ -134,7 +140,7 @@ def _rolling(match: re.Match[str], today: date) -> Period:
 def _part(match: re.Match[str], today: date) -> Period:
     named = match["year"] or match["year_after"]
     day = match["day"] or match["day_first"] or match["han_day"]
-    in_a_range = re.match(rf" (to|through|until) ({_MONTH})\b", match.string[match.end() :], re.IGNORECASE)
+    in_a_range = re.match(rf" ?(to|through|until|[–-]) ?({_MONTH})\b", match.string[match.end() :], re.IGNORECASE)
     if match["month"] and not (named or day or in_a_range or _BEFORE_A_MONTH.search(match.string, 0, match.start())):
         raise ValueError("May and June are also a verb and a name")
     month, length = _first_month(match)
