@@ -1,6 +1,7 @@
 """The quick form of benchmarks/trials, and faults that a proxy before Neo4j can cause."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -110,6 +111,13 @@ def test_workers_serve_tenants_in_turn(world, new_world):
     other = new_world()
     spaces = [space for each in (world, world, world, other) for space in save(each, "Queued").spaces]
     assert {jobs.lease(world.database, spaces).tenant for _ in range(2)} == {world.tenant, other.tenant}
+
+
+def test_a_worker_that_loses_the_race_for_a_job_takes_another(world):
+    spaces = [space for _ in range(8) for space in save(world, "Queued").spaces]
+    with ThreadPoolExecutor(8) as workers:
+        leased = list(workers.map(lambda _: jobs.lease(world.database, spaces), range(8)))
+    assert len({job.id for job in leased if job}) == 8
 
 
 @pytest.fixture(scope="module")

@@ -14,9 +14,9 @@ WHERE j.kind = $kind AND j.due <= $now
 WITH j ORDER BY j.tenant <= $last, j.tenant, j.due LIMIT 1
 SET j.locked = true
 REMOVE j.locked
-WITH j WHERE j.due <= $now
-SET j.due = $until, j.attempts = j.attempts + 1
-RETURN j.id AS id, j.kind AS kind, j.tenant AS tenant, j.memories AS memories, j.attempts AS attempts
+WITH j, j.due <= $now AS won
+CALL (j, won) { FILTER won SET j.due = $until, j.attempts = j.attempts + 1 }
+RETURN won, j.id AS id, j.kind AS kind, j.tenant AS tenant, j.memories AS memories, j.attempts AS attempts
 
 // name: unfinished_jobs
 MATCH (j:QueuedJob)

@@ -67,10 +67,11 @@ def lease(
 ) -> Job | None:
     """Of none of the busy tenants."""
     whose = {"spaces": spaces, "tenant": tenant, "busy": list(busy), "last": _last_served.get(kind, "")}
-    if not (rows := database.write(SYSTEM["lease_job"], kind=kind, **whose, now=now(), until=now() + length)):
-        return None
-    _last_served[kind] = rows[0]["tenant"]
-    return Job(**rows[0])
+    while rows := database.write(SYSTEM["lease_job"], kind=kind, **whose, now=now(), until=now() + length):
+        if rows[0].pop("won"):  # else another worker was first, and there may be more
+            _last_served[kind] = rows[0]["tenant"]
+            return Job(**rows[0])
+    return None
 
 
 def unfinished(database: Database, kind: str, tenant: str) -> int:
