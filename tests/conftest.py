@@ -8,6 +8,7 @@ from fastapi.testclient import TestClient
 
 from graphmem import localdb
 from graphmem.api.app import create_app
+from graphmem.localdb import server
 from graphmem.settings import Settings
 from graphmem.store.database import connect
 from graphmem.text.embedder import load_embedder
@@ -15,6 +16,29 @@ from tests.servers import listening
 from tests.world import World
 
 KEPT_SETTINGS = ("GRAPHMEM_CACHE", "GRAPHMEM_JAVA", "GRAPHMEM_MAVEN_MIRROR")
+
+
+# Neo4j takes minutes to plan the queries for branches and `known_at`, so the files that ask them share a server.
+OF_VIEWS = ("non_interference", "branches", "two_clocks", "history", "hubs", "erasure")
+FIRST = ("views", "scrub", "faults", "export", "bad_input", "localdb", "reindex", "browse")  # the slowest
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    def group(item):
+        name = item.path.stem.removeprefix("test_")
+        return "views" if name in OF_VIEWS else name
+
+    items.sort(key=lambda item: (*FIRST, group(item)).index(group(item)))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+
+
+def seldom_replanning(folder, configure=server._configure, **values):
+    """The tests' store keeps doubling, which would have each query planned again and again."""
+    configure(folder, **values)
+    conf = folder / "conf" / "neo4j.conf"
+    conf.write_text(conf.read_text().replace("min_replan_interval=2m", "min_replan_interval=15m"))
 
 
 def pytest_addoption(parser):
@@ -31,6 +55,7 @@ def settings(tmp_path_factory):
         patch.setenv("GRAPHMEM_PAGE_CACHE", "256m")
         # These servers are too short-lived for Java's second compiler to earn its cost.
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        patch.setattr(server, "_configure", seldom_replanning)
         settings = Settings()
         yield settings
         localdb.stop(settings)

@@ -134,8 +134,10 @@ def test_a_name_stands_in_until_its_record_comes_and_is_then_the_same(world, ana
 def test_a_killed_import_resumes_under_its_commit(world, ana):
     path = world.file("Account.csv", accounts(range(1, 6001)))
     stored = "MATCH (m:Account {_space: $org}) RETURN count(m) AS records, collect(DISTINCT m._commit) AS commits"
+    # Through the index that the next import asks, as a batch that is being committed shows there last.
+    begun = "MATCH (c:Commit) USING INDEX c:Commit(fingerprint) WHERE c.fingerprint > '' AND c.tenant = $t RETURN c.id"
     with subprocess.Popen([sys.executable, "-m", "graphmem", "import", path, "--tenant", world.tenant]) as child:
-        while not world.cypher(stored)[0]["records"] and child.poll() is None:
+        while not world.database.read(begun, t=world.tenant) and child.poll() is None:
             time.sleep(0.02)
         child.kill()
     report = world.run("import", path, "--json").json

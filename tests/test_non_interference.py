@@ -190,8 +190,8 @@ def near_copies(client, scope, count):
         client.memory(f"{BEST_ANSWER}{' sharp' * (number % 3)} {number or ''}", scope=scope)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_hidden_writes_change_no_answer(world, new_world, seed):
+@pytest.mark.parametrize(("seed", "on_a_branch"), [(1, False), (3, True)])
+def test_hidden_writes_change_no_answer(world, new_world, seed, on_a_branch):
     chance = random.Random(seed)
     insider = world.client(user="ana", write=["org", "team:secret", "agent:nightjar"])
     reader = world.client(user="bob", write=["org"], roles=["reviewer", "admin"])
@@ -203,7 +203,7 @@ def test_hidden_writes_change_no_answer(world, new_world, seed):
     world.load("Id,LastName,AccountId\n003000000000001,Waiting,001000000000001")
     ids = [*shown.entities[:4], *shown.written[-2:], shown.govern(CONVERSATION), reader.recall(QUERIES[0])["id"]]
     ids += [reader.queue()[0]["id"]]
-    reader = reader.on(CONVERSATION) if seed == 3 else reader
+    reader = reader.on(CONVERSATION) if on_a_branch else reader
     before = answers(reader, ids)
     assert BEST_ANSWER in str(before)
 

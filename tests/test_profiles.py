@@ -24,7 +24,7 @@ EXPORTS = {
     f"{path.parent.name}/{path.name}": (path, f"{path.parent.name.partition('_')[0]}/{path.stem}")
     for path in sorted((Path(__file__).parent / "exports").glob("*/*"))
 }
-DOCS = (Path(__file__).parent.parent / "docs" / "profiles.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parent.parent / "docs/reference/profiles.md").read_text(encoding="utf-8")
 SCHEMA = json.loads((IMPORTERS / "profile.schema.json").read_text(encoding="utf-8"))
 SUPPLIER = "source: erp\nrecord: supplier\ntype: supplier\nid: Code\nname: [[Name]]\n"
 ACCOUNT = "extends: salesforce/account\n"

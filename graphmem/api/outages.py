@@ -52,8 +52,10 @@ class Watched:
         return await problem_of(Unavailable(AWAY))(scope, receive, send)
 
     async def _ends(self, task: asyncio.Task[None], answered: asyncio.Event) -> bool:
-        await asyncio.wait([task], timeout=TICKS_BEFORE_A_PING * TICK_SECONDS)
-        while not (task.done() or answered.is_set()):
+        while True:
+            await asyncio.wait([task], timeout=TICKS_BEFORE_A_PING * TICK_SECONDS)
+            if task.done() or answered.is_set():
+                return True
             ping = self._pinged()
             for _ in range(TICKS_FOR_A_PING):
                 await asyncio.wait([task], timeout=TICK_SECONDS)
@@ -62,7 +64,6 @@ class Watched:
             else:
                 self._overdue = ping
                 return False
-        return True
 
     def _pinged(self) -> Future[None]:
         """One at a time, for all requests. It ends only once Neo4j has answered."""

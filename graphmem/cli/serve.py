@@ -28,16 +28,16 @@ def serve(
     import uvicorn
 
     from graphmem import tracing, worker
+    from graphmem.access.tls import certificate_expiry
     from graphmem.api.app import create_app
     from graphmem.api.observing import REQUEST_ID
-    from graphmem.govern.doctor import server_context
     from graphmem.learn.learner import Learner
     from graphmem.settings import Settings
     from graphmem.store.database import connect
 
     settings = Settings()
     _require_free(host, port)
-    tls = server_context(settings)
+    tls = certificate_expiry(settings)
     log_as_json(REQUEST_ID.get)
     with (
         connect(settings) as database,

@@ -2,18 +2,17 @@
 
 import os
 import shutil
-import ssl
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
 import psutil
-from cryptography import x509
 from pydantic import BaseModel
 
 from graphmem import localdb
 from graphmem.access.sign_in import SignIn
+from graphmem.access.tls import certificate_expiry
 from graphmem.govern import preparing
 from graphmem.localdb.java import find_java
 from graphmem.model.clock import now
@@ -51,22 +50,6 @@ def examine(settings: Settings) -> Iterator[Finding]:
             yield from check(settings)
         except (GraphmemError, OSError) as error:
             yield Finding(check=name, status="failed", detail=str(error))
-
-
-def server_context(settings: Settings) -> ssl.SSLContext | None:
-    """For HTTPS, if it is set up."""
-    if not settings.tls_cert:
-        if settings.tls_key:
-            raise SetupError("GRAPHMEM_TLS_KEY needs GRAPHMEM_TLS_CERT.")
-        return None
-    try:
-        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
-    except OSError as error:
-        raise SetupError(
-            "GRAPHMEM_TLS_CERT and GRAPHMEM_TLS_KEY must be a certificate and its own key, as PEM with no passphrase."
-        ) from error
-    return context
 
 
 def _found(check: str, detail: str, advice: str | None = None) -> Finding:
@@ -129,8 +112,7 @@ def _neo4j(settings: Settings) -> Iterator[Finding]:
 
 
 def _tls(settings: Settings) -> Iterator[Finding]:
-    if server_context(settings) and settings.tls_cert:
-        ends = x509.load_pem_x509_certificates(settings.tls_cert.read_bytes())[0].not_valid_after_utc
+    if ends := certificate_expiry(settings):
         if ends < now():
             raise SetupError(f"The certificate expired on {ends:%Y-%m-%d}.")
         yield _found("tls", f"The certificate lasts until {ends:%Y-%m-%d}.", "Renew it." * (ends < now() + RENEWAL))

@@ -16,7 +16,7 @@ function attributes({ attributes, values, aliases }) {
 
 export async function entity({ me, id }) {
   const since = (each) => day(each.valid_from ?? each.recorded_at);
-  const events = [[t("When"), since], [t("Event"), named], [t("State"), (x) => x.state], [t("Priority"), (x) => x.priority]];
+  const events = [[t("When"), since], [t("Event"), named], [t("State"), (x) => x.state], [t("Priority"), (x) => x.priority && `P${x.priority}`]];
   const arrow = (link) => h("span.whole", link.direction === "out" ? `${link.type} →` : `← ${link.type}`);
   const ends = [[t("Link"), arrow], [t("Name"), (x) => named(x.other)], [t("Type"), (x) => x.other.type ?? t(x.other.kind)]];
   const [page, why, around, timeline] = await Promise.all([
