@@ -37,6 +37,10 @@ services:
       NEO4J_server_memory_pagecache_size: 1g
       NEO4J_db_transaction_timeout: 5m
       NEO4J_db_checkpoint_interval_time: 1m
+      # graphmem/localdb/neo4j.conf has the reasons for these three.
+      NEO4J_dbms_cypher_min__replan__interval: 2m
+      NEO4J_internal_cypher_use__parameter__size: "false"
+      NEO4J_internal_dbms_index_vector_standard__merge__factor: "4"
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687
