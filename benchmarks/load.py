@@ -87,10 +87,8 @@ class Run:
         (kind, path, headers, body), port = request, next(self._ports)
         idle, content = self._idle[port], json.dumps(body).encode()
         head = {"Host": "127.0.0.1", "Content-Type": "application/json", "Content-Length": len(content)} | headers
-        if idle and idle[-1][0] < time.perf_counter() - 3:  # the server is about to close them
-            for *_, stale in idle:
-                stale.close()
-            idle.clear()
+        while idle and idle[0][0] < time.perf_counter() - 3:  # the server is about to close it
+            idle.pop(0)[2].close()
         reader, writer = idle.pop()[1:] if idle else await asyncio.open_connection("127.0.0.1", port)
         writer.write(
             "\r\n".join([f"POST {path} HTTP/1.1", *(f"{k}: {v}" for k, v in head.items()), "", ""]).encode() + content

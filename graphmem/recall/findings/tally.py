@@ -57,7 +57,8 @@ class Tally:
         if not types or self._is_misread(conditions, anchored=bool(circles) and not inner):
             return None
         finding = self._stated(narrowing, conditions, _plain(head) if len(types) > 1 else min(types)[1] or _plain(head))
-        is_strict = inquiry.has_conditions or inquiry.order or narrowing.fields or self.route is Route.IMPACT
+        is_narrowed = inquiry.has_conditions or narrowing.fields or "open" in narrowing.stated
+        is_strict = is_narrowed or inquiry.order or self.route is Route.IMPACT
         return finding and replace(finding, rules_out=frozenset(types if is_strict else ()))
 
     def none_in(self, circles: Sequence[Circle]) -> Finding | None:
