@@ -107,6 +107,30 @@ def test_a_flood_fills_its_own_tenants_queue_and_no_others(settings):
     assert any("GRAPHMEM_RATE" in each.text for each in later)
 
 
+@pytest.mark.parametrize(("tenants", "together"), [(["loud"], 4), (["quiet", "loud"], 1)])
+def test_a_flood_runs_one_at_a_time_beside_another_tenant(settings, tenants, together):
+    async def trial():
+        running, most = [], []
+
+        async def app(scope, _, send):
+            tenant = dict(scope["headers"])[b"authorization"].decode()
+            scope["state"] = {"caller": Caller(tenant=tenant, own_scope="", reads=frozenset(), writes=frozenset())}
+            running.append(tenant)
+            most.append(len(running))
+            await asyncio.sleep(0)
+            running.pop()
+            await send({"type": "http.response.start", "status": 200, "headers": []})
+            await send({"type": "http.response.body"})
+
+        http = httpx.AsyncClient(transport=httpx.ASGITransport(Admitted(app, settings)), base_url="http://test")
+        for tenant in tenants * 2:
+            await http.get("/v1/stats", headers={"Authorization": tenant})
+        await asyncio.gather(*(http.get("/v1/stats", headers={"Authorization": "loud"}) for _ in range(200)))
+        return most
+
+    assert max(asyncio.run(trial())[20:100]) == together
+
+
 def test_workers_serve_tenants_in_turn(world, new_world):
     other = new_world()
     spaces = [space for each in (world, world, world, other) for space in save(each, "Queued").spaces]

@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
@@ -18,6 +19,8 @@ GUARDED = ("/v1/", "/mcp")
 MOST_BODY_BYTES = 16 * 2**20
 QUEUES_IN_ALL = 4
 MOST_KEYS_KNOWN = 100_000
+FLOOD = 64  # requests in one lane
+COMPANY_SECONDS = 10
 _SLOW = ("/turns", "/revert", "/reverts", "/merge", "/erase", "/forget", "/reindex", "/export", "/verify")
 
 
@@ -25,6 +28,7 @@ _SLOW = ("/turns", "/revert", "/reverts", "/merge", "/erase", "/forget", "/reind
 class _Lane:
     places: asyncio.Semaphore
     requests: int = 0  # that run or wait
+    single_file: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Admitted:
@@ -35,6 +39,7 @@ class Admitted:
         self._tenants: dict[str, str] = {}  # by a digest of the credential
         self._lanes: dict[tuple[str, str], _Lane] = {}
         self._minute, self._asked = 0, Counter[str]()
+        self._last_seen: dict[str, float] = {}  # of the two tenants that asked last
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith(GUARDED):
@@ -52,8 +57,9 @@ class Admitted:
         except GraphmemError as refusal:
             return await problem_of(refusal)(scope, receive, send)
         lane.requests += 1
+        self._see(self._tenants.get(credential))
         try:
-            async with lane.places:
+            async with lane.places, lane.single_file if self._crowds_others(lane, name[0]) else nullcontext():
                 return await self._app(scope, receive, send)
         finally:
             lane.requests -= 1
@@ -79,6 +85,16 @@ class Admitted:
         ):
             raise Unavailable("This server has too many requests waiting (GRAPHMEM_QUEUE); try again shortly.")
         return self._lanes.setdefault(name, lane)
+
+    def _see(self, tenant: str | None) -> None:
+        if tenant:
+            others = [each for each in self._last_seen.items() if each[0] != tenant]
+            self._last_seen = dict([*others[-1:], (tenant, time.monotonic())])
+
+    def _crowds_others(self, lane: _Lane, tenant: str) -> bool:
+        """Threads share the interpreter equally, so a flood's would leave little of it to another tenant's one."""
+        lately = time.monotonic() - COMPANY_SECONDS
+        return lane.requests > FLOOD and any(x != tenant and at > lately for x, at in self._last_seen.items())
 
     def _note(self, credential: str, scope: Scope) -> None:
         if caller := scope.get("state", {}).get("caller"):
