@@ -1,9 +1,10 @@
 import json
+import re
 from datetime import date
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
@@ -11,6 +12,7 @@ from graphmem.api.admission import MOST_BODY_BYTES
 from graphmem.ingest.catalogue import parse_profile
 from graphmem.model.errors import Invalid
 from graphmem.shipped import IMPORTERS
+from graphmem.store.lucene import safe_terms
 from graphmem.store.paging import Paging
 from graphmem.text.terms import name_key, terms
 
@@ -23,6 +25,7 @@ AWKWARD = [
     "nul\x00inside",
     "half \ud83d a pair",
 ]
+OF_TIME = re.split(" ", "last next Q4 in 99999999 0 31 Feb 2024 9999 - / days years ago 去年 下 周 月 日 十三 前 后 年")
 SEEDED = settings(
     derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )
@@ -117,46 +120,16 @@ def test_schemathesis_provokes_no_server_error(world, url, request):
 
 @SEEDED
 @given(st.text())
+@example("10.0.0.1 0/0 a+b")
 def test_any_text_gives_terms_that_lucene_takes_for_words(text):
-    assert all(each and each.isalnum() for each in terms(text) if each.isascii())
+    assert all(terms(text))
+    assert set('+-&|!(){}[]^"~*?:\\/').isdisjoint("".join(safe_terms(terms(text))))
     assert not any(character.isspace() for each in terms(text) for character in each)
     assert name_key(f"  {text} ") == name_key(text)
 
 
 @SEEDED
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "last",
-                "next",
-                "Q4",
-                "in",
-                "99999999",
-                "0",
-                "31",
-                "Feb",
-                "2024",
-                "9999",
-                "-",
-                "/",
-                "days",
-                "years",
-                "ago",
-                "去年",
-                "下",
-                "周",
-                "月",
-                "日",
-                "十三",
-                "前",
-                "后",
-                "年",
-            ]
-        )
-    ),
-    st.sampled_from(["", " "]),
-)
+@given(st.lists(st.sampled_from(OF_TIME)), st.sampled_from(["", " "]))
 def test_any_words_about_time_can_be_asked(words, between):
     from graphmem.recall.findings.inquiry import inquire
     from graphmem.recall.question import understand
