@@ -197,6 +197,8 @@ def _through(first: Period, last: Period) -> Period:
     elif last.yearless:
         end += relativedelta(years=start.year - last.first.year)
         end += YEAR * (start >= end)
+    elif start >= end:
+        start, end = last.first, first.end
     return Period(start, end, (first.span[0], last.span[1]))
 
 
