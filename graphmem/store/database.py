@@ -5,10 +5,11 @@ import random
 import re
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock
 from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, ManagedTransaction, Query, Result, Session, TrustCustomCAs
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
 from pydantic import SecretStr
@@ -141,7 +142,8 @@ def connect(settings: Settings) -> Iterator[Database]:
     """Open the store, starting the managed Neo4j if none is named, and bring it to this release's format."""
     with opened(settings) as database:
         try:
-            migrate(database.append)
+            with nullcontext() if settings.neo4j_uri else FileLock(settings.home / "migration.lock"):
+                migrate(database.append)
         except Unavailable as error:
             if not settings.neo4j_uri and (server := localdb.running(settings)) and server.has_a_torn_log():
                 raise SetupError(TORN) from error

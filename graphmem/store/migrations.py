@@ -45,7 +45,10 @@ def _files(folder: Path) -> dict[int, Path]:
 def _apply_all(run: Run, path: Path) -> None:
     for statement in parse(path).values():
         _apply(run, statement)
-    run(SYSTEM["await_indexes"])
+    try:
+        run(SYSTEM["await_indexes"])
+    except ClientError:  # a process that is a migration ahead may have dropped one meanwhile
+        run(SYSTEM["await_indexes"])
 
 
 def _apply(run: Run, statement: str, tries: int = TRIES) -> None:
